@@ -1,0 +1,36 @@
+include(CMakePackageConfigHelpers)
+
+set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/fogcheck")
+install(TARGETS fogcheck_reference fogcheck_cases fogcheck_scene EXPORT fogcheck)
+install(EXPORT fogcheck NAMESPACE fogcheck:: FILE fogcheckTargets.cmake DESTINATION "${package_dir}")
+install(DIRECTORY cases reference reference/include/fogcheck/ DESTINATION include/fogcheck FILES_MATCHING PATTERN "*.hpp"
+  PATTERN suite EXCLUDE PATTERN known EXCLUDE REGEX "/reference/include$" EXCLUDE)
+install(DIRECTORY cases/suite cases/known DESTINATION ${FOGCHECK_DATA_DIR})
+install(FILES cases/case.schema.json cases/rules.json DESTINATION ${FOGCHECK_DATA_DIR})
+configure_package_config_file(cmake/fogcheckConfig.cmake.in fogcheckConfig.cmake
+  INSTALL_DESTINATION "${package_dir}" PATH_VARS FOGCHECK_DATA_DIR)
+write_basic_package_version_file(fogcheckConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES "${PROJECT_BINARY_DIR}/fogcheckConfig.cmake" "${PROJECT_BINARY_DIR}/fogcheckConfigVersion.cmake"
+  DESTINATION "${package_dir}")
+
+if(FOGCHECK_BUILD_TOOL)
+  install(TARGETS fogcheck DESTINATION bin)
+  install(TARGETS fogcheck-gl-worker DESTINATION ${FOGCHECK_WORKER_DIR})
+  install(FILES docs/fogcheck.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+  install(FILES README.md CHANGELOG.md TYPE DOC)
+  install(DIRECTORY docs examples TYPE DOC PATTERN "*.1" EXCLUDE)
+endif()
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT "The fogcheck maintainers")
+set(CPACK_PACKAGE_DESCRIPTION "Renders fog cases through any GL driver or renderer, judges them against what the
+specification allows, and writes HTML, JSON, CSV and JUnit reports.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Drivers are loaded at run time, where dpkg-shlibdeps cannot see them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libosmesa6 | libegl1")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl1, libegl-mesa0, libgl1-mesa-dri")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libgl1, xvfb, libfmt-dev, nlohmann-json3-dev")
+include(CPack)

@@ -1,0 +1,221 @@
+#include "reference/diagnose.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "reference/measure.hpp"
+#include "reference/model_search.hpp"
+
+namespace fogcheck {
+namespace {
+
+std::string param_name(Param param) {
+  const auto& row = info(param);
+  return param == Param::Enabled ? "the GL_FOG enable" : std::string(row.gl_name);
+}
+
+/// Hashes of up to four distinct pairs of an allowed colour and a wrong one drawn in its place.
+std::vector<int> find_symptoms(Reference& reference, const Image& image, const Choice& choice) {
+  std::set<int> symptoms;
+  auto& canvas = reference.canvas();
+  for (const auto& run : canvas.runs()) {
+    for (int x = run.x.begin; x < run.x.end && canvas.layer(run.layer).certain; x += 3) {
+      const auto facts = canvas.pixel(x, run.y, run.layer, choice);
+      const auto color = image.at(x, run.y);
+      const auto miss = facts.allowed.miss(color, image.bits);
+      if (miss.excess <= reference.slack()[miss.channel] + code_fuzz) continue;
+      // Colours within a few codes of each other are one symptom.
+      const auto bucket = [](double value) { return static_cast<int>(std::fmin(std::fmax(value, 0), 1) * 63); };
+      symptoms.insert(bucket(color[miss.channel]) * 64 + bucket(miss.option->color[miss.channel].mid()));
+      if (symptoms.size() == convincing_symptoms) return {symptoms.begin(), symptoms.end()};
+    }
+  }
+  return {symptoms.begin(), symptoms.end()};
+}
+
+class Detective {
+ public:
+  Detective(Reference& reference, const Observation& observation, const Verdict& verdict)
+      : reference_(reference),
+        observation_(observation),
+        verdict_(verdict),
+        samples_(sample_factors(reference.canvas(), verdict.choice, observation.image, 1000)) {}
+
+  std::vector<Cause> causes;
+
+  void try_faults() {
+    for (const auto& fault : named_faults()) try_fault(fault, std::nullopt);
+  }
+
+  void try_fits() {
+    // Distances are taken under the nominal model: the closest one may be close by chance.
+    const Choice nominal(verdict_.choice.size());
+    for (const auto& [fault, value] :
+         fit_faults(sample_factors(reference_.canvas(), nominal, observation_.image, 1000)))
+      try_fault(fault, value);
+  }
+
+  /// Mistakes in handling state: a call that had no effect, a change that came too late, a pop that did too little.
+  void try_lost_state() {
+    std::set<Param> assigned;
+    for_each_step(reference_.the_case().scene.steps, [&](const Step& step) {
+      if (const auto* set = std::get_if<Set>(&step.action))
+        for (const auto& assignment : set->assignments)
+          if (assignment.param <= Param::ColorSum) assigned.insert(assignment.param);
+    });
+    for (const auto param : assigned) {
+      try_unrestored(param);
+      try_stale(param);
+      for (const auto via : {Via::F, Via::Fv, Via::I, Via::Iv, Via::X, Via::Xv}) try_ignored(param, via);
+    }
+  }
+
+  /// Mistakes in saving an image, and not in fog.
+  void try_image_mistakes() {
+    auto flipped = observation_.image;
+    flipped.flip_rows();
+    if (reference_.explained_by(reference_.trace(), flipped))
+      causes.push_back({"upside-down", "the picture is upside down"});
+    if (reference_.trace().target != Target::Rgba) return;
+    auto trace = reference_.trace();
+    trace.target = Target::Srgb;
+    for (auto& batch : trace.batches) batch.state.params.set(Param::Srgb, 1);
+    // Values that were rounded to codes before they were encoded are off by as much as a code is worth there.
+    auto decoded = observation_.image;
+    for (int y = 0; y < decoded.height; ++y) {
+      for (int x = 0; x < decoded.width; ++x) {
+        const auto c = decoded.at(x, y);
+        decoded.set(x, y, {srgb_decode(c[0]), srgb_decode(c[1]), srgb_decode(c[2]), c[3]});
+      }
+    }
+    if (reference_.explained_by(trace, observation_.image) ||
+        reference_.explained_by(reference_.trace(), decoded, code_step(8)))
+      causes.push_back({"srgb-encoded", "the values are sRGB-encoded, where linear ones are due"});
+  }
+
+ private:
+  bool explains(const Trace& trace, double extra_slack = 0) {
+    const auto checks = check_steps(reference_.the_case().scene, trace, observation_.readings);
+    return std::ranges::count(checks, Grade::Fail, &StepCheck::grade) == 0 &&
+           reference_.explained_by(trace, observation_.image, extra_slack);
+  }
+
+  void try_fault(const Fault& fault, std::optional<double> fitted) {
+    auto trace = reference_.trace();
+    std::string sentence;
+    for (auto& batch : trace.batches) {
+      auto own = fault.apply(batch);
+      batch.mistakes.any = !own.empty();
+      if (sentence.empty()) sentence = std::move(own);
+    }
+    // A fitted parameter is itself a little off.
+    if (!sentence.empty() && explains(trace, fitted ? 0.5 * code_step(8) : 0))
+      causes.push_back({fault.id, sentence, fitted, curve_of(trace)});
+  }
+
+  /// The factor that the changed trace gives at the measured pixels, against their right distance.
+  std::vector<std::pair<double, double>> curve_of(const Trace& trace) {
+    Canvas canvas(trace, reference_.driver(), observation_.image.bits, reference_.demand());
+    const auto choice = ModelSearch(canvas, &observation_.image, reference_.slack(code_step(8)), {}).find(true);
+    std::vector<std::pair<double, double>> curve;
+    if (samples_.empty() || !choice) return curve;
+    auto samples = samples_;
+    std::erase_if(samples, [&](const FactorSample& s) { return s.batch != samples_.front().batch; });
+    std::ranges::sort(samples, {}, &FactorSample::distance);
+    for (std::size_t i = 0; i < samples.size(); i += 1 + samples.size() / 48) {
+      const auto& sample = samples[i];
+      const auto factor = canvas.pixel(sample.x, sample.y, canvas.run_at(sample.x, sample.y).layer, *choice).top.factor;
+      if (factor.is_bounded()) curve.emplace_back(sample.distance, factor.mid());
+    }
+    return curve;
+  }
+
+  template <class Change>
+  void try_scene(const std::string& id, const std::string& sentence, const Change& change) {
+    auto scene = reference_.the_case().scene;
+    if (change(scene.steps) && explains(trace_scene(scene, reference_.driver()))) causes.push_back({id, sentence});
+  }
+
+  static bool drop(Step& step, Param param) {
+    auto* set = std::get_if<Set>(&step.action);
+    return set && std::erase_if(set->assignments, [&](const Assignment& a) { return a.param == param; }) > 0;
+  }
+
+  void try_ignored(Param param, Via via) {
+    const auto suffix = find_token(tokens::vias, static_cast<int>(via))->name;
+    if (info(param).setter != Setter::Fog) return;
+    try_scene(fmt::format("ignored-{}-via-{}", info(param).name, suffix),
+              fmt::format("glFog{} did not set {}", suffix, param_name(param)), [&](std::vector<Step>& steps) {
+                bool changed = false;
+                for_each_step(steps, [&](Step& step) {
+                  const auto* set = std::get_if<Set>(&step.action);
+                  if (set && set->via == via && step.stated_error == gl::no_error) changed |= drop(step, param);
+                });
+                return changed;
+              });
+  }
+
+  void try_stale(Param param) {
+    auto trace = reference_.trace();
+    if (trace.batches.size() < 3) return;
+    const auto first = trace.batches[1].state.params[param];
+    bool changed = false;
+    for (auto& batch : std::span(trace.batches).subspan(2))
+      changed |= std::exchange(batch.state.params[param], first) != first;
+    if (changed && explains(trace))
+      causes.push_back({fmt::format("stale-{}", info(param).name),
+                        fmt::format("a change of {} between draws had no effect", param_name(param))});
+  }
+
+  /// As if each pop were followed by the last assignment before it.
+  void try_unrestored(Param param) {
+    try_scene(fmt::format("not-restored-{}", info(param).name),
+              fmt::format("glPopAttrib did not restore {}", param_name(param)), [&](std::vector<Step>& steps) {
+                std::optional<Set> last;
+                bool changed = false;
+                for (auto& step : steps) {
+                  if (const auto* set = std::get_if<Set>(&step.action))
+                    for (const auto& assignment : set->assignments)
+                      if (assignment.param == param) last = Set{{assignment}, set->via};
+                  const auto* pop = std::get_if<Pop>(&step.action);
+                  if (!pop || pop->client || !last) continue;
+                  // A list keeps the two in one step, so that the readings still line up.
+                  step.action = List{0, true, {step, {*last}}};
+                  changed = true;
+                }
+                return changed;
+              });
+  }
+
+  Reference& reference_;
+  const Observation& observation_;
+  const Verdict& verdict_;
+  std::vector<FactorSample> samples_;
+};
+
+}  // namespace
+
+Diagnosis diagnose(Reference& reference, const Observation& observation, const Verdict& verdict) {
+  const auto& image = observation.image;
+  if (image.width != reference.trace().width || image.height != reference.trace().height)
+    return {{{"wrong-size", verdict.message}}, {}};
+  const auto broken = std::ranges::find(verdict.checks, Grade::Fail, &StepCheck::grade);
+  if (broken == verdict.checks.end() && verdict.bad_pixels == 0) return {{{"ruled-out", verdict.message}}, {}};
+  Detective detective(reference, observation, verdict);
+  detective.try_lost_state();
+  if (broken != verdict.checks.end()) {
+    // What the driver answered is a fact, so it needs no symptoms to back it.
+    const auto& complaint = broken->complaint;
+    if (detective.causes.empty())
+      detective.causes.push_back(
+          {complaint.substr(0, std::min(complaint.find(" reads as "), complaint.find(", where"))), complaint});
+    return {std::move(detective.causes), {}};
+  }
+  detective.try_faults();
+  detective.try_image_mistakes();
+  detective.try_fits();
+  return {std::move(detective.causes), find_symptoms(reference, image, verdict.choice)};
+}
+
+}  // namespace fogcheck

@@ -1,0 +1,50 @@
+// Why an image or an answer is wrong.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reference/judge.hpp"
+
+namespace fogcheck {
+
+/// A mistake that explains everything that the driver did in a case.
+struct Cause {
+  std::string id;                                     ///< The same for the same mistake in any case.
+  std::string sentence;                               ///< With this case's numbers.
+  std::optional<double> fitted = {};                  ///< The parameter, if it was fitted to this very image.
+  std::vector<std::pair<double, double>> curve = {};  ///< Distance and factor, if the mistake changes the curve.
+};
+
+struct Diagnosis {
+  std::vector<Cause> causes;  ///< All that fit, simplest first. One flat colour can fit several by chance.
+  /// Up to four distinct pairs of a right and a wrong colour, hashed: the more, the less a fit can be chance.
+  std::vector<int> symptoms;
+};
+
+/// For a verdict of Fail.
+Diagnosis diagnose(Reference& reference, const Observation& observation, const Verdict& verdict);
+
+/// How many distinct symptoms rule out chance.
+inline constexpr std::size_t convincing_symptoms = 4;
+
+/// A named mistake, as a change to one batch.
+struct Fault {
+  std::string id;
+  /// Makes the change and returns its sentence; empty if the mistake could not touch this batch.
+  std::function<std::string(Batch&)> apply;
+};
+
+const std::vector<Fault>& named_faults();
+
+struct FactorSample;
+struct FittedFault {
+  Fault fault;
+  double value;
+};
+/// Mistakes in the curve's parameters, fitted to measured factors.
+std::vector<FittedFault> fit_faults(const std::vector<FactorSample>& samples);
+
+}  // namespace fogcheck

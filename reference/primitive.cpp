@@ -1,0 +1,151 @@
+#include "reference/primitive.hpp"
+
+namespace fogcheck {
+namespace {
+
+std::vector<Point> box(Point low, double width, double height) {
+  return {low, {low.x + width, low.y}, {low.x + width, low.y + height}, {low.x, low.y + height}};
+}
+
+void cover(Primitive& primitive, const std::vector<Point>& corners, Tristate visible) {
+  const std::vector strays(corners.size(), primitive.stray);
+  if (visible != Tristate::No) primitive.possible = Region(corners, strays, 1);
+  if (visible == Tristate::Yes) primitive.certain = Region(corners, strays, -1);
+}
+
+Point largest(Point a, Point b) { return {std::max(a.x, b.x), std::max(a.y, b.y)}; }
+
+/// A clipped vertex is a + t * (b - a), whose error goes with the size of a and b, however small the result.
+void add_clipping_error(Polygon& vertices) {
+  for (std::size_t i = 0; i < Vertex::size; ++i) {
+    auto values = Interval::empty();
+    for (const auto& vertex : vertices) values = hull(values, vertex.centre[i]);
+    for (auto& vertex : vertices) vertex.radius[i] += 2 * op_error * values.width();
+  }
+}
+
+void cover_polygon(Primitive& primitive, const Viewport& viewport) {
+  for (const int grow : {1, -1}) {
+    std::vector<Point> corners, strays;
+    for (const auto& vertex : clip(primitive.vertices, Planes::All, viewport.exact ? 0 : grow)) {
+      corners.push_back(viewport.position(vertex));
+      strays.push_back(viewport.stray(vertex));
+      primitive.stray = largest(primitive.stray, strays.back());
+    }
+    if (corners.size() >= 3) (grow > 0 ? primitive.possible : primitive.certain) = Region(corners, strays, grow);
+  }
+}
+
+/// A wide line is a parallelogram, and any rasteriser within one pixel of the ideal is legal (GL 2.1 section 3.4.1).
+void cover_line(Primitive& primitive, const Viewport& viewport, double width) {
+  for (const int grow : {1, -1}) {
+    const auto ends = clip(primitive.vertices, Planes::All, viewport.exact ? 0 : grow);
+    if (ends.size() != 2) continue;
+    const auto p = viewport.position(ends[0]), q = viewport.position(ends[1]);
+    const bool x_major = std::abs(q.x - p.x) >= std::abs(q.y - p.y);
+    const Point half = x_major ? Point{0, width / 2} : Point{width / 2, 0};
+    const double deviation = viewport.exact ? 0 : 1;
+    auto stray = largest(viewport.stray(ends[0]), viewport.stray(ends[1]));
+    stray = {stray.x + deviation, stray.y + deviation};
+    // Near the diagonal a driver may take the other axis for the major one.
+    const bool either = std::abs(std::abs(q.x - p.x) - std::abs(q.y - p.y)) < 2 * (stray.x + stray.y - 2 * deviation);
+    if (either) stray = {stray.x + width / 2, stray.y + width / 2};
+    (grow > 0 ? primitive.possible : primitive.certain) = Region({{p.x - half.x, p.y - half.y},
+                                                                  {q.x - half.x, q.y - half.y},
+                                                                  {q.x + half.x, q.y + half.y},
+                                                                  {p.x + half.x, p.y + half.y}},
+                                                                 std::vector(4, stray), grow);
+    // The fragments across the width copy the one on the line itself.
+    primitive.stray = largest(primitive.stray, {stray.x + deviation * half.x, stray.y + deviation * half.y});
+  }
+}
+
+void cover_point(Primitive& primitive, const Viewport& viewport, double size) {
+  const auto& vertex = primitive.vertices.front();
+  if (!(vertex.w() > 0)) return;
+  const auto centre = viewport.position(vertex);
+  primitive.stray = viewport.stray(vertex);
+  cover(primitive, box({centre.x - size / 2, centre.y - size / 2}, size, size), is_inside(vertex));
+}
+
+Primitive raster_primitive(const RasterImage& image, const Batch& batch, const Viewport& viewport, Target target,
+                           const ChannelBits& bits) {
+  Primitive primitive;
+  const auto& position = image.raster->position;
+  auto vertex = raster_vertex(*image.raster, batch.mistakes, target, bits);
+  if (image.rect.kind == PixelRect::Kind::DrawPixels) {
+    State unlit;
+    unlit.params[Param::ClampVertex] = batch.state.params[Param::ClampFragment];
+    const auto pixel = process_vertex(unlit, {}, target, bits, {}, image.rect.color, 0);
+    for (std::size_t i = Vertex::color; i < Vertex::coord; ++i) vertex.set(i, pixel.range(i));
+  }
+  primitive.vertices = {vertex};
+  primitive.undefined = !vertex.has_position();
+  if (primitive.undefined || !(vertex.w() > 0)) return primitive;
+  primitive.origin = position.window ? Point{position.position[0], position.position[1]} : viewport.position(vertex);
+  primitive.stray = position.window ? viewport.grid_error() : viewport.stray(vertex);
+  // A bitmap starts at the pixel that holds the position; an image covers the centres that it spans.
+  const double shift = image.rect.kind == PixelRect::Kind::Bitmap ? 0.5 - 1e-6 : 1e-6;
+  cover(primitive, box({primitive.origin.x - shift, primitive.origin.y - shift}, image.rect.width, image.rect.height),
+        position.window ? Tristate::Yes : is_inside(vertex));
+  return primitive;
+}
+
+void copy_from_last(Polygon& vertices, std::size_t first, std::size_t end) {
+  for (auto& vertex : vertices)
+    for (auto i = first; i < end; ++i) vertex.set(i, vertices.back().range(i));
+}
+
+Primitive draw_primitive(Polygon vertices, const Batch& batch, const Viewport& viewport) {
+  const auto& params = batch.state.params;
+  Primitive primitive;
+  if (params.on(Param::FlatShading)) copy_from_last(vertices, Vertex::color, Vertex::coord);
+  if (batch.mistakes.flat) {
+    copy_from_last(vertices, Vertex::eye, Vertex::color);
+    copy_from_last(vertices, Vertex::coord, Vertex::size);
+  }
+  primitive.undefined = !std::ranges::all_of(vertices, &Vertex::has_position);
+  primitive.clipped = vertices.size() > 1 && std::ranges::any_of(vertices, [](const Vertex& v) {
+                        return std::max({std::abs(v.centre[0]), std::abs(v.centre[1]), std::abs(v.centre[2])}) > v.w();
+                      });
+  if (primitive.clipped) add_clipping_error(vertices);
+  primitive.vertices = std::move(vertices);
+  if (primitive.undefined) return primitive;
+  if (primitive.vertices.size() == 1) {
+    cover_point(primitive, viewport, params.number(Param::PointSize));
+  } else if (primitive.vertices.size() == 2) {
+    primitive.kind = Primitive::Kind::Line;
+    cover_line(primitive, viewport, params.number(Param::LineWidth));
+  } else {
+    primitive.kind = Primitive::Kind::Face;
+    cover_polygon(primitive, viewport);
+  }
+  return primitive;
+}
+
+}  // namespace
+
+std::vector<Primitive> assemble_primitives(const Batch& batch, const Viewport& viewport, Target target,
+                                           const ChannelBits& bits) {
+  std::vector<Primitive> primitives;
+  if (batch.mistakes.invisible) return primitives;
+  if (const auto* image = std::get_if<RasterImage>(&batch.shape)) {
+    primitives.push_back(raster_primitive(*image, batch, viewport, target, bits));
+  } else if (const auto* draw = std::get_if<Draw>(&batch.shape)) {
+    for (const auto& part : assemble(draw->primitive, draw->positions.size())) {
+      Polygon vertices;
+      vertices.reserve(part.size());
+      for (const auto i : part)
+        vertices.push_back(process_vertex(batch.state, batch.mistakes, target, bits, draw->positions[i], draw->color(i),
+                                          draw->fog_coords[draw->coords_per_vertex ? i : 0]));
+      primitives.push_back(draw_primitive(std::move(vertices), batch, viewport));
+    }
+  } else {
+    cover(primitives.emplace_back(), box({}, viewport.width, viewport.height), Tristate::Yes);
+  }
+  for (auto& primitive : primitives)
+    if (primitive.undefined) cover(primitive, box({}, viewport.width, viewport.height), Tristate::Maybe);
+  return primitives;
+}
+
+}  // namespace fogcheck

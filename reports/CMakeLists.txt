@@ -1,0 +1,12 @@
+find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(pugixml REQUIRED)
+
+add_library(fogcheck_reports STATIC baseline.cpp choose_diagnoses.cpp detail.cpp fingerprint.cpp html.cpp junit.cpp
+  merge.cpp png.cpp results_json.cpp summary.cpp text_formats.cpp)
+fogcheck_target(fogcheck_reports)
+fogcheck_embed(fogcheck_reports report_html html/report.html)
+fogcheck_embed(fogcheck_reports report_css html/report.css)
+fogcheck_embed(fogcheck_reports report_js html/dom.js html/planes.js html/viewer.js html/plot.js html/case.js
+  html/overview.js html/list.js html/compare.js html/main.js)
+target_link_libraries(fogcheck_reports PUBLIC fogcheck_reference fmt::fmt PNG::PNG ZLIB::ZLIB PRIVATE pugixml::pugixml)

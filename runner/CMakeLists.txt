@@ -1,0 +1,42 @@
+find_package(CLI11 REQUIRED)
+find_package(Threads REQUIRED)
+foreach(header GL/glext.h GL/osmesa.h GL/glx.h EGL/egl.h)
+  string(MAKE_C_IDENTIFIER "FOGCHECK_${header}" variable)
+  find_path(${variable} ${header} REQUIRED)
+  include_directories(SYSTEM "${${variable}}")
+endforeach()
+
+include(Workers.cmake)
+target_sources(fogcheck-gl-worker PRIVATE gl/platform_egl.cpp gl/platform_glx.cpp gl/platform_osmesa.cpp gl/platform_posix.cpp)
+target_link_libraries(fogcheck-gl-worker PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(fogcheck-gl-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${FOGCHECK_WORKER_DIR}")
+
+add_library(fogcheck_runner STATIC adapt_scene.cpp command_cases.cpp command_drivers.cpp command_explore.cpp
+  command_repro.cpp command_run.cpp evaluate.cpp installation.cpp output_folder.cpp process.cpp progress.cpp
+  protocol.cpp random_scene.cpp scheduler.cpp selection.cpp shrink.cpp worker_client.cpp)
+fogcheck_target(fogcheck_runner)
+fogcheck_embed(fogcheck_runner repro_template repro.c.in)
+target_link_libraries(fogcheck_runner PUBLIC fogcheck_reports fogcheck_gl_calls Threads::Threads PRIVATE glm::glm)
+target_compile_definitions(fogcheck_runner PUBLIC FOGCHECK_VERSION="${PROJECT_VERSION}"
+  PRIVATE FOGCHECK_WORKER_DIR="../${FOGCHECK_WORKER_DIR}" FOGCHECK_DATA_DIR="../${FOGCHECK_DATA_DIR}")
+
+add_executable(fogcheck main.cpp)
+fogcheck_target(fogcheck)
+target_link_libraries(fogcheck PRIVATE fogcheck_runner CLI11::CLI11)
+set_target_properties(fogcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+add_dependencies(fogcheck fogcheck-gl-worker)
+
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${FOGCHECK_DATA_DIR}")
+foreach(folder suite known)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/cases/${folder}" "${PROJECT_BINARY_DIR}/${FOGCHECK_DATA_DIR}/${folder}" SYMBOLIC)
+endforeach()
+
+if(FOGCHECK_WINDOWS_WORKERS)
+  include(ExternalProject)
+  ExternalProject_Add(windows_workers SOURCE_DIR "${CMAKE_CURRENT_SOURCE_DIR}/windows" BUILD_ALWAYS ON INSTALL_COMMAND ""
+    CMAKE_ARGS "-DCMAKE_TOOLCHAIN_FILE=${PROJECT_SOURCE_DIR}/cmake/MinGW.cmake" -DCMAKE_BUILD_TYPE=MinSizeRel
+      "-DFOGCHECK_WERROR=${FOGCHECK_WERROR}" "-DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}"
+      "-DCMAKE_RUNTIME_OUTPUT_DIRECTORY=${PROJECT_BINARY_DIR}/${FOGCHECK_WORKER_DIR}")
+  install(PROGRAMS "${PROJECT_BINARY_DIR}/${FOGCHECK_WORKER_DIR}/fogcheck-gl-worker.exe"
+    "${PROJECT_BINARY_DIR}/${FOGCHECK_WORKER_DIR}/fogcheck-d3d9-worker.exe" DESTINATION ${FOGCHECK_WORKER_DIR})
+endif()

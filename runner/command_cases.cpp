@@ -1,0 +1,46 @@
+// list, validate and reference: the commands that need no driver.
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "cases/scene_json.hpp"
+#include "reference/judge.hpp"
+#include "reports/formats.hpp"
+#include "reports/png.hpp"
+#include "runner/output_folder.hpp"
+#include "runner/selection.hpp"
+
+namespace fogcheck {
+
+int list_command(const Options& options) {
+  const Selection selection(options);
+  for (const auto* one : selection.cases()) std::puts(one->name.c_str());
+  return exit_holds;
+}
+
+int validate_command(const Options& options) {
+  const Selection selection(options);
+  std::size_t pixels = 0;
+  for (const auto* one : selection.cases()) pixels += one->expect.size();
+  fmt::print("{} and {} agree with the reference.\n", counted(selection.cases().size(), "case"),
+             counted(pixels, "expected pixel"));
+  return exit_holds;
+}
+
+int reference_command(const Options& options) {
+  const Selection selection(options);
+  OutputFolder folder(options.out, selection.files());
+  for (const auto* one : selection.cases()) {
+    Json scene = {{"format", 1}, {"name", one->name}};
+    if (!one->rule.empty()) scene["rule"] = one->rule;
+    if (!one->description.empty()) scene["description"] = one->description;
+    scene.update(write_resolved(one->scene));
+    folder.stage(one->name + ".json", pretty(scene));
+    folder.stage(one->name + ".png", encode_png(nominal_image(*one, options.model)));
+  }
+  folder.commit();
+  fmt::print("Wrote NAME.json and NAME.png for {} to {}\n", counted(selection.cases().size(), "case"),
+             printable(options.out));
+  return exit_holds;
+}
+
+}  // namespace fogcheck

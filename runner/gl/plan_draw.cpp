@@ -1,0 +1,156 @@
+// Geometry by each route, bitmaps and pixel rectangles.
+#include <cstring>
+
+#include "runner/gl/planner.hpp"
+
+namespace fogcheck {
+namespace {
+
+using Type = Buffer::Type;
+
+/// Fills the gaps of arrays, so that a wrong stride or first element shows.
+constexpr double decoy = 999;
+
+}  // namespace
+
+void Planner::set_color(const Color& color) {
+  if (scene_.target == Target::Index)
+    call("glIndexf", color[0]);
+  else
+    call("glColor4f", color[0], color[1], color[2], color[3]);
+}
+
+void Planner::operator()(const Draw& draw) {
+  if (draw.colors.size() == 1) set_color(draw.colors[0]);
+  if (!draw.coords_per_vertex && !draw.fog_coords.empty()) set_coord(draw.fog_coords[0], draw.via);
+  if (draw.route == Route::Usual && !on_es())
+    draw_immediately(draw);
+  else
+    draw_arrays(draw);
+}
+
+void Planner::draw_immediately(const Draw& draw) {
+  call("glBegin", named(tokens::primitives, draw.primitive));
+  for (std::size_t i = 0; i < draw.positions.size(); ++i) {
+    if (draw.colors.size() > 1) set_color(draw.colors[i]);
+    if (draw.coords_per_vertex) set_coord(draw.fog_coords[i], draw.via);
+    const auto& [x, y, z, w] = draw.positions[i];
+    if (w == 1)
+      call("glVertex3f", x, y, z);
+    else
+      call("glVertex4f", x, y, z, w);
+  }
+  call("glEnd");
+}
+
+/// Element 0 of each array is a decoy, and `order` gives the vertices of the elements after it.
+void Planner::point_arrays(const Draw& draw, const std::vector<std::size_t>& order) {
+  std::vector<double> positions(4, decoy);
+  for (const auto i : order) positions.insert(positions.end(), draw.positions[i].begin(), draw.positions[i].end());
+  const auto position_data = data("positions", Type::Float, positions);
+  call("glVertexPointer", 4, NAMED(GL_FLOAT), 0, position_data);
+  call("glEnableClientState", NAMED(GL_VERTEX_ARRAY));
+  if (!draw.coords_per_vertex) {
+    if (driver_.has("fog_coord")) call("glDisableClientState", NAMED(GL_FOG_COORD_ARRAY));
+    return;
+  }
+  uses_array_ = true;
+  touched_.insert(Param::Coord);
+  const bool half = draw.array_type == gl::type_half, interleaved = draw.layout == Layout::Interleaved;
+  const auto type = half ? Type::Ushort : draw.array_type == gl::type_double ? Type::Double : Type::Float;
+  const auto size = Buffer::element_size(type);
+  const auto stride = std::max(static_cast<std::size_t>(coord_stride(draw)), size);
+  constexpr std::size_t position_bytes = 4 * sizeof(GLfloat);
+  const std::size_t start = interleaved ? position_bytes : 0;
+  std::vector<double> values((order.size() + 1) * stride / size, half ? to_half(decoy) : decoy);
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    const double coord = draw.fog_coords[order[i]];
+    values[((i + 1) * stride + start) / size] = half ? to_half(coord) : coord;
+  }
+  const auto records = data("coords", type, values);
+  auto& bytes = plan_.buffers[records.buffer].bytes;
+  for (std::size_t i = 0; i <= order.size() && interleaved; ++i)
+    std::memcpy(&bytes[i * stride], &plan_.buffers[position_data.buffer].bytes[i * position_bytes], position_bytes);
+  const auto at = [&](std::size_t byte) {
+    return draw.buffer ? Arg(offset(byte)) : Arg(Address{records.buffer, byte});
+  };
+  if (draw.buffer) {
+    uses_buffers_ = true;
+    call_from(15, "ARB", "glBindBuffer", NAMED(GL_ARRAY_BUFFER), 1);
+    call_from(15, "ARB", "glBufferData", NAMED(GL_ARRAY_BUFFER), bytes.size(), records, NAMED(GL_STATIC_DRAW));
+  }
+  if (interleaved) call("glVertexPointer", 4, NAMED(GL_FLOAT), stride, at(0));
+  call_from(14, "EXT", "glFogCoordPointer", named(tokens::array_types, draw.array_type), coord_stride(draw), at(start));
+  if (draw.buffer) call_from(15, "ARB", "glBindBuffer", NAMED(GL_ARRAY_BUFFER), 0);
+  call("glEnableClientState", NAMED(GL_FOG_COORD_ARRAY));
+}
+
+void Planner::draw_arrays(const Draw& draw) {
+  const auto count = draw.positions.size();
+  const bool indexed = draw.route == Route::DrawElements || draw.route == Route::ArrayElement;
+  // Indexed routes store the vertices backwards, so that ignoring the indices shows.
+  std::vector<std::size_t> order(count);
+  std::vector<double> indices(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    order[i] = indexed ? count - 1 - i : i;
+    indices[i] = static_cast<double>(order[i] + 1);
+  }
+  point_arrays(draw, order);
+  if (draw.route == Route::InterleavedArrays) {
+    std::vector<double> records(8, 0);
+    for (const auto& [x, y, z, w] : draw.positions) records.insert(records.end(), {0, 0, 0, 1, x, y, z, w});
+    call("glInterleavedArrays", NAMED(GL_T4F_V4F), 0, data("records", Type::Float, records));
+    call("glDisableClientState", NAMED(GL_TEXTURE_COORD_ARRAY));
+  }
+  const auto color_array = scene_.target == Target::Index ? NAMED(GL_INDEX_ARRAY) : NAMED(GL_COLOR_ARRAY);
+  if (draw.colors.size() > 1) {
+    std::vector<double> colors(4, 0);
+    for (const auto i : order) colors.insert(colors.end(), draw.colors[i].begin(), draw.colors[i].end());
+    if (scene_.target == Target::Index)
+      call("glIndexPointer", NAMED(GL_FLOAT), 4 * sizeof(GLfloat), data("indices", Type::Float, colors));
+    else
+      call("glColorPointer", 4, NAMED(GL_FLOAT), 0, data("colors", Type::Float, colors));
+    call("glEnableClientState", color_array);
+  }
+  const auto primitive = named(tokens::primitives, draw.primitive);
+  if (draw.route == Route::DrawElements) {
+    const bool wide = count >= 0xFFFF;
+    call("glDrawElements", primitive, count, wide ? NAMED(GL_UNSIGNED_INT) : NAMED(GL_UNSIGNED_SHORT),
+         data("elements", wide ? Type::Uint : Type::Ushort, indices));
+  } else if (draw.route == Route::ArrayElement) {
+    call("glBegin", primitive);
+    for (const double index : indices) call("glArrayElement", index);
+    call("glEnd");
+  } else {
+    call("glDrawArrays", primitive, 1, count);
+  }
+  call("glDisableClientState", NAMED(GL_VERTEX_ARRAY));
+  if (draw.colors.size() > 1) call("glDisableClientState", color_array);
+}
+
+void Planner::operator()(const RasterPos& raster) {
+  uses_raster_ = true;
+  set_color(raster.color);
+  const auto& [x, y, z, w] = raster.position;
+  if (raster.window)
+    call_from(14, "ARB", "glWindowPos3f", x, y, z);
+  else
+    call("glRasterPos4f", x, y, z, w);
+}
+
+void Planner::operator()(const PixelRect& rect) {
+  const auto width = static_cast<std::size_t>(rect.width), height = static_cast<std::size_t>(rect.height);
+  if (rect.kind == PixelRect::Kind::Bitmap) {
+    // Rows are padded to four bytes.
+    call("glBitmap", width, height, 0, 0, 0, 0,
+         data("bitmap", Type::Ubyte, std::vector<double>((width + 31) / 32 * 4 * height, 255)));
+  } else if (rect.kind == PixelRect::Kind::DrawPixels) {
+    std::vector<double> pixels(4 * width * height);
+    for (std::size_t i = 0; i < pixels.size(); ++i) pixels[i] = rect.color[i % 4];
+    call("glDrawPixels", width, height, NAMED(GL_RGBA), NAMED(GL_FLOAT), data("pixels", Type::Float, pixels));
+  } else {
+    call("glCopyPixels", rect.from_x, rect.from_y, width, height, NAMED(GL_COLOR));
+  }
+}
+
+}  // namespace fogcheck

@@ -1,0 +1,78 @@
+#include "runner/output_folder.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "cases/json.hpp"
+#include "reports/formats.hpp"
+
+namespace fs = std::filesystem;
+
+namespace fogcheck {
+namespace {
+
+[[noreturn]] void refuse(const fs::path& path, const std::string& reason) {
+  throw InputError(fmt::format("cannot write to {}: {}. Make room or give another --out.", path.string(), reason));
+}
+
+}  // namespace
+
+OutputFolder::OutputFolder(fs::path folder, const std::vector<std::string>& inputs) : folder_(std::move(folder)) {
+  std::error_code error;
+  for (const auto& input : inputs) inputs_.insert(fs::weakly_canonical(input, error));
+  fs::create_directories(folder_, error);
+  if (error) refuse(folder_, error.message());
+  fs::remove(write_temporary("trial"));
+}
+
+OutputFolder::~OutputFolder() {
+  std::error_code ignored;
+  for (const auto& file : staged_) fs::remove(file.temporary, ignored);
+}
+
+fs::path OutputFolder::write_temporary(std::string_view content) const {
+  fs::path path;
+  int file = -1;
+  for (auto number = staged_.size(); file < 0; ++number) {
+    path = folder_ / fmt::format(".fogcheck-{}-{}.tmp", getpid(), number);
+    file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file < 0 && errno != EEXIST) refuse(folder_, std::strerror(errno));
+  }
+  int error = 0;
+  while (!content.empty() && error == 0) {
+    const auto count = write(file, content.data(), content.size());
+    if (count >= 0)
+      content.remove_prefix(static_cast<std::size_t>(count));
+    else if (errno != EINTR)
+      error = errno;
+  }
+  if (close(file) != 0 && error == 0) error = errno;
+  if (error == 0) return path;
+  unlink(path.c_str());
+  refuse(folder_, std::strerror(error));
+}
+
+fs::path OutputFolder::stage(const std::string& name, std::string_view content) {
+  auto path = folder_ / name;
+  while (inputs_.contains(fs::weakly_canonical(path))) path.replace_extension(".new" + path.extension().string());
+  if (path.filename() != name)
+    fmt::print("{} is an input and is left as it is; the new one is {}\n", printable((folder_ / name).string()),
+               printable(path.filename().string()));
+  if (fs::is_directory(path)) refuse(path, "a folder has this name");
+  staged_.push_back({write_temporary(content), path});
+  return path;
+}
+
+void OutputFolder::commit() {
+  for (const auto& [temporary, final] : staged_) {
+    std::error_code error;
+    fs::rename(temporary, final, error);
+    if (error) refuse(final, error.message());
+  }
+  staged_.clear();
+}
+
+}  // namespace fogcheck
