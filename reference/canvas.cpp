@@ -138,6 +138,18 @@ Run Canvas::run_at(int x, int y) const {
   return {y, {x, x + 1}, run->layer};
 }
 
+bool Canvas::is_edge(int index) const {
+  while (index >= 0 && layer(index).certain) index = layer(index).below;
+  return index >= 0;
+}
+
+const PixelFacts* UniformPixels::find(const Run& run) {
+  const auto [entry, is_new] = by_layer_.try_emplace(run.layer);
+  if (is_new && canvas_.is_uniform(run.layer, choice_))
+    entry->second = std::make_unique<PixelFacts>(canvas_.pixel(run.x.begin, run.y, run.layer, choice_));
+  return entry->second.get();
+}
+
 Canvas::Shaded Canvas::prepare(int index, const Choice& choice) {
   const auto& primitive = primitives_[layer(index).primitive];
   auto& batch = batches_[primitive.batch];

@@ -1,6 +1,7 @@
 // A scene rasterised once, so that any pixel can be asked what it may hold under any choice of models.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -54,6 +55,8 @@ class Canvas {
   /// The group of the layer's own primitive; -1 for a clear.
   [[nodiscard]] int group_of(int layer) const;
   [[nodiscard]] Run run_at(int x, int y) const;
+  /// Whether some primitive that shows there may or may not cover the pixel.
+  [[nodiscard]] bool is_edge(int layer) const;
 
   PixelFacts pixel(int x, int y, int layer, const Choice& choice);
 
@@ -99,6 +102,20 @@ class Canvas {
   std::vector<Layer> layers_;
   std::vector<int> owners_;  ///< The top layer of each pixel, while painting.
   std::vector<Run> runs_;
+};
+
+/// Works out just once what a layer allows, where that is the same for all its pixels.
+class UniformPixels {
+ public:
+  UniformPixels(Canvas& canvas, const Choice& choice) : canvas_(canvas), choice_(choice) {}
+
+  /// Null if the run's pixels differ.
+  const PixelFacts* find(const Run& run);
+
+ private:
+  Canvas& canvas_;
+  const Choice& choice_;
+  std::map<int, std::unique_ptr<PixelFacts>> by_layer_;
 };
 
 }  // namespace fogcheck

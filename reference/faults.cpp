@@ -103,6 +103,7 @@ void add_presence_faults(std::vector<Fault>& faults) {
        fault("not-applied-to-points", "fog was not applied to points", is_kind(gl::points, gl::points), switch_off),
        fault("not-applied-to-lines", "fog was not applied to lines", is_kind(gl::lines, gl::line_strip), switch_off),
        fault("not-applied", "fog was not applied", always, switch_off),
+       flag("full-fog", "the fog was at its thickest everywhere", always, &Mistakes::factor_bounds, Interval(0)),
        {"applied-when-off",
         [](Batch& b) {
           if (is_fogged(b) || params(b).on(Enabled) || std::holds_alternative<Clear>(b.shape)) return "";
@@ -226,8 +227,8 @@ void add_color_faults(std::vector<Fault>& faults) {
        flag("additive", "the fog colour was added, and the fragment not dimmed", always, &Mistakes::additive, true),
        flag("sum-unclamped", "the colour sum was not clamped before fog", sums, &Mistakes::unclamped_sum, true),
        flag("sum-lost", "the secondary colour was lost", sums, &Mistakes::no_sum, true),
-       flag("lighting-unclamped", "the lit colour was not clamped before fog", is_on(Lighting),
-            &Mistakes::unclamped_lighting, true),
+       flag("vertex-unclamped", "the vertex's colour was not clamped before fog", always, &Mistakes::unclamped_vertex,
+            true),
        flag("output-unclamped", "the program's colour was not clamped before fog", has_option, &Mistakes::unclamped_sum,
             true),
        flag("option-blends-input", "the fog option blends the vertex colour, not the program's", has_option,

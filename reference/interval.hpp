@@ -76,7 +76,8 @@ inline Interval quantised(Interval a, double step) {
   // 0.2 is code 51, although neither it nor 1/255 is exact in binary.
   constexpr double representation = 1e-6;
   if (step == 0) return a;
-  return {std::floor(a.lo / step + representation) * step, std::ceil(a.hi / step - representation) * step};
+  const double steps = 1 / step;
+  return {std::floor(a.lo * steps + representation) * step, std::ceil(a.hi * steps - representation) * step};
 }
 
 }  // namespace fogcheck

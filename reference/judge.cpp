@@ -29,10 +29,12 @@ std::optional<Choice> find_best(ModelSearch& search) {
 template <class Visit>
 void for_each_miss(Canvas& canvas, const std::vector<Run>& runs, const Choice& choice, const Image& image,
                    const Vec4& slack, int stride, const Visit& visit) {
+  UniformPixels uniform(canvas, choice);
   for (const auto& run : runs) {
+    const auto* same = uniform.find(run);
     for (int x = run.x.begin + (stride - (run.x.begin + 3 * run.y) % stride) % stride; x < run.x.end; x += stride) {
-      const auto facts = canvas.pixel(x, run.y, run.layer, choice);
-      const auto miss = facts.allowed.miss(image.at(x, run.y), image.bits);
+      const auto allowed = same ? same->allowed : canvas.pixel(x, run.y, run.layer, choice).allowed;
+      const auto miss = allowed.miss(image.at(x, run.y), image.bits);
       if (miss.excess > slack[miss.channel] + code_fuzz) visit(x, run.y, miss);
     }
   }
@@ -252,16 +254,14 @@ Image nominal_image(const Case& the_case, const std::string& model) {
               driver.bits};
   image.bytes.resize(image.byte_count());
   const Choice choice(canvas.groups().size());
+  UniformPixels uniform(canvas, choice);
   for (const auto& run : canvas.runs()) {
-    const bool uniform = canvas.is_uniform(run.layer, choice);
-    Color color{};
+    const auto* same = uniform.find(run);
     for (int x = run.x.begin; x < run.x.end; ++x) {
-      if (x == run.x.begin || !uniform) {
-        const auto facts = canvas.pixel(x, run.y, run.layer, choice);
-        std::ranges::transform(facts.allowed.begin()->color, color.begin(), &Interval::mid);
-        if (trace.target == Target::Index) color[3] = 1;
-      }
-      image.set(x, run.y, color);
+      const auto range =
+          same ? same->allowed.begin()->color : canvas.pixel(x, run.y, run.layer, choice).allowed.begin()->color;
+      image.set(x, run.y,
+                {range[0].mid(), range[1].mid(), range[2].mid(), trace.target == Target::Index ? 1 : range[3].mid()});
     }
   }
   return image;

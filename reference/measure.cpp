@@ -23,47 +23,45 @@ double range_in_codes(const ColorRange& color, const ChannelBits& bits) {
   return widest;
 }
 
-int first_multiple(int from, int stride) { return (from + stride - 1) / stride * stride; }
-
 }  // namespace
 
 int sampling_stride(int width, int height, int side) { return (std::max(width, height) + side - 1) / side; }
 
-Tightness measure(Canvas& canvas, const Choice& choice, const Image* image) {
-  const auto& bits = canvas.bits();
-  const int stride = sampling_stride(canvas.trace().width, canvas.trace().height, 256);
+Tightness measure(Canvas& canvas, const Choice& choice, const Image* image, int side) {
+  const auto& trace = canvas.trace();
+  const int row_stride = sampling_stride(1, trace.height, side), stride = sampling_stride(trace.width, 1, 256);
   Tightness result;
   std::map<double, int> drawn_ranges;
-  std::map<int, std::optional<PixelFacts>> uniform;
-  int pixels = 0, edges = 0, drawn = 0;
+  int edges = 0, drawn = 0;
+  UniformPixels uniform(canvas, choice);
   for (const auto& run : canvas.runs()) {
-    if (run.y % stride != 0) continue;
-    const auto [cached, is_new] = uniform.try_emplace(run.layer);
-    if (is_new && canvas.is_uniform(run.layer, choice))
-      cached->second = canvas.pixel(run.x.begin, run.y, run.layer, choice);
+    const int length = run.x.end - run.x.begin;
+    if (canvas.is_edge(run.layer)) {
+      edges += length;
+      continue;
+    }
     const bool direct = image && is_direct(canvas, run.layer);
-    const auto tally = [&](const PixelFacts& facts, int x, int count) {
-      pixels += count;
-      if (facts.allowed.is_edge()) edges += count;
+    const auto tally = [&](const PixelFacts& facts, int x, int weight) {
       if (facts.allowed.is_edge() || facts.top.undefined) return;
-      const double range = range_in_codes(facts.allowed.begin()->color, bits);
+      const double range = range_in_codes(facts.allowed.begin()->color, canvas.bits());
       result.widest_range = std::max(result.widest_range, range);
       if (canvas.group_of(run.layer) < 0) return;
-      drawn += count;
-      drawn_ranges[range] += count;
+      drawn += weight;
+      drawn_ranges[range] += weight;
       if (!direct || range > 3) return;
       const auto color = image->at(x, run.y);
       for (std::size_t i = 0; i < 3; ++i)
         result.largest_error =
             std::max(result.largest_error.value_or(0), 255 * std::abs(color[i] - facts.top.color[i].mid()));
     };
-    const int first = first_multiple(run.x.begin, stride);
-    if (const auto& same = cached->second; same && first < run.x.end)
-      tally(*same, first, (run.x.end - first + stride - 1) / stride);
-    else
-      for (int x = first; x < run.x.end; x += stride) tally(canvas.pixel(x, run.y, run.layer, choice), x, 1);
+    if (const auto* same = uniform.find(run)) {
+      tally(*same, run.x.begin, length);
+    } else if (run.y % row_stride == 0) {
+      for (int x = run.x.begin; x < run.x.end; x += stride)
+        tally(canvas.pixel(x, run.y, run.layer, choice), x, stride * row_stride);
+    }
   }
-  result.edge_share = 1.0 * edges / pixels;
+  result.edge_share = 1.0 * edges / (trace.width * trace.height);
   int below = 0;
   for (const auto& [range, count] : drawn_ranges) {
     if (2 * below < drawn) result.typical_range = range;

@@ -14,8 +14,8 @@ struct Tightness {
   std::optional<double> largest_error;  ///< From the exact value, in 255ths, where the range is at its usual width.
 };
 
-/// Looks at every pixel of a picture up to 256x256, and at an even sample of a larger one.
-Tightness measure(Canvas& canvas, const Choice& choice, const Image* image);
+/// The edge share is exact. Where fog varies, ranges and errors are taken from about `side` rows and 256 columns.
+Tightness measure(Canvas& canvas, const Choice& choice, const Image* image, int side = 16);
 
 /// The factor that the driver must have used at one pixel.
 struct FactorSample {

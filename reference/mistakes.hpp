@@ -24,7 +24,7 @@ struct Mistakes {
   bool screen_linear = false;
   bool flat = false;
   bool unclamped_sum = false;
-  bool unclamped_lighting = false;
+  bool unclamped_vertex = false;
   bool no_sum = false;
   bool unclamped_color = false;
   bool additive = false;

@@ -38,18 +38,14 @@ bool ModelSearch::admits(const Allowed& allowed, int x, int y) const {
   });
 }
 
-bool ModelSearch::fits(const Run& run, const Choice& choice) {
-  const auto [cached, is_new] = uniform_.try_emplace(run.layer);
-  auto& uniform = cached->second;
-  if (is_new && canvas_.is_uniform(run.layer, choice))
-    uniform = canvas_.pixel(run.x.begin, run.y, run.layer, choice).allowed;
+bool ModelSearch::fits(const Run& run, const Choice& choice, const PixelFacts* uniform) {
   if (uniform) {
     const auto size = image_->pixel_bytes();
     const auto* bytes = &image_->bytes[image_->offset(run.x.begin, run.y)];
     const auto rest = size * static_cast<std::size_t>(run.x.end - run.x.begin - 1);
     const int end = std::memcmp(bytes, bytes + size, rest) == 0 ? run.x.begin + 1 : run.x.end;
     for (int x = run.x.begin; x < end; ++x)
-      if (!admits(*uniform, x, run.y)) return false;
+      if (!admits(uniform->allowed, x, run.y)) return false;
     return true;
   }
   const bool screened = fast_accept(canvas_, run, choice, *image_, accepted_);
@@ -61,18 +57,18 @@ bool ModelSearch::fits(const Run& run, const Choice& choice) {
 }
 
 bool ModelSearch::fits(const Pixels& pixels, const Choice& choice) {
-  uniform_.clear();
+  UniformPixels uniform(canvas_, choice);
   // A wrong model is usually wrong over an area, so a few pixels from all over refute it before the rest are tried.
   constexpr std::size_t probes = 16;
   const auto& runs = pixels.runs;
   for (std::size_t i = 0; i < probes && runs.size() > probes; ++i) {
     const auto& run = runs[(2 * i + 1) * runs.size() / (2 * probes)];
     const int middle = (run.x.begin + run.x.end) / 2;
-    if (!fits(Run{run.y, {middle, middle + 1}, run.layer}, choice)) return false;
+    if (!fits(Run{run.y, {middle, middle + 1}, run.layer}, choice, uniform.find(run))) return false;
   }
   return std::ranges::all_of(pixels.expect,
                              [&](const ExpectedPixel& e) { return expectation_excess(canvas_, e, choice) <= 0; }) &&
-         std::ranges::all_of(runs, [&](const Run& run) { return fits(run, choice); });
+         std::ranges::all_of(runs, [&](const Run& run) { return fits(run, choice, uniform.find(run)); });
 }
 
 bool ModelSearch::fits_alone(std::size_t group, Choice& choice) {

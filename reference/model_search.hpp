@@ -34,7 +34,7 @@ class ModelSearch {
 
   Pixels& bin_of(int layer);
   bool fits(const Pixels& pixels, const Choice& choice);
-  bool fits(const Run& run, const Choice& choice);
+  bool fits(const Run& run, const Choice& choice, const PixelFacts* uniform);
   bool fits_alone(std::size_t group, Choice& choice);
   bool extend(Choice& choice, std::size_t group, bool with_warnings, int& budget);
   [[nodiscard]] bool admits(const Allowed& allowed, int x, int y) const;
@@ -47,7 +47,6 @@ class ModelSearch {
   std::vector<Pixels> shared_;  ///< By the last of the groups that decide them.
   std::map<std::pair<std::size_t, std::size_t>, bool> known_;
   std::vector<std::uint8_t> accepted_;
-  std::map<int, std::optional<Allowed>> uniform_;  ///< By layer, for the choice being tried.
 };
 
 }  // namespace fogcheck

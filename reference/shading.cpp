@@ -75,7 +75,7 @@ void Shading::apply_texture(ColorRange& color) const {
 
 void Shading::apply_sum(ColorRange& color) const {
   for (std::size_t i = 0; i < 3 && secondary_; ++i) color[i] = rounded(color[i] + (*secondary_)[i], 1);
-  if (!batch_->mistakes.unclamped_sum && !batch_->mistakes.unclamped_lighting) clamp_if_asked(color);
+  if (!batch_->mistakes.unclamped_sum && !batch_->mistakes.unclamped_vertex) clamp_if_asked(color);
 }
 
 void Shading::apply_fog(ColorRange& color, Interval factor) const {

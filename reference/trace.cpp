@@ -216,6 +216,7 @@ class Machine {
     return param == Param::Color && (via == Via::F || via == Via::I || via == Via::X);
   }
 
+  /// Before GL 3.0 the fog colour is clamped as it is set. Clamping it where it is used and queried comes to the same.
   void assign(const Assignment& assignment, Via via) {
     auto [param, value] = assignment;
     if (is_scalar_color(param, via)) {
@@ -230,7 +231,6 @@ class Machine {
       else if (info(param).setter == Setter::Fog && (via == Via::X || via == Via::Xv))
         number = std::round(number * 65536) / 65536;
       if (param == Param::Color && via == Via::Iv) number = std::max(number / 2147483647, -1.0);
-      if (param == Param::Color && !driver_.has("clamp_control")) number = std::clamp(number, 0.0, 1.0);
     }
     if (param == Param::Coord)
       return set_coord(via == Via::H || via == Via::Hv ? from_half(to_half(value[0])) : value[0]);

@@ -110,7 +110,7 @@ Vertex process_vertex(const State& state, const Mistakes& mistakes, Target targe
   const auto eye = transform(state.modelview, object);
   const auto clip = transform(state.projection, eye);
   const auto primary = primary_color(state, color, fog_coord);
-  const bool clamped = clamps(state.params, Param::ClampVertex, target) && !mistakes.unclamped_lighting;
+  const bool clamped = clamps(state.params, Param::ClampVertex, target) && !mistakes.unclamped_vertex;
   Vertex vertex;
   for (std::size_t i = 0; i < 4; ++i) {
     vertex.centre[Vertex::clip + i] = clip.value[i];

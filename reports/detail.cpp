@@ -4,8 +4,6 @@
 #include <zlib.h>
 #include <nlohmann/json.hpp>
 
-#include <map>
-
 #include "reference/measure.hpp"
 #include "reference/model_search.hpp"
 
@@ -68,7 +66,7 @@ Json image_detail(Reference& reference, const Image& image, const Verdict& verdi
   std::vector<std::uint16_t> planes(plane_count * count);
   std::vector<double> distances(count, infinity);
   auto extent = Interval::empty();
-  std::map<int, std::optional<PixelFacts>> uniform;
+  UniformPixels uniform(canvas, verdict.choice);
   const auto code = [&](double value, std::size_t channel) {
     const double scaled = is_float ? value * float_scale + float_zero : value * code_scale(image.bits[channel]);
     return static_cast<int>(std::fmin(std::fmax(scaled, 0), is_float ? 65535 : code_scale(image.bits[channel])) + 0.5);
@@ -93,14 +91,12 @@ Json image_detail(Reference& reference, const Image& image, const Verdict& verdi
   };
   for (const auto& run : canvas.runs()) {
     if (run.y % stride != y0) continue;
-    const auto [same, is_new] = uniform.try_emplace(run.layer);
-    if (is_new && canvas.is_uniform(run.layer, verdict.choice))
-      same->second = canvas.pixel(run.x.begin, run.y, run.layer, verdict.choice);
+    const auto* same = uniform.find(run);
     for (int x = run.x.begin + (x0 + stride - run.x.begin % stride) % stride; x < run.x.end; x += stride) {
       const auto at = static_cast<std::size_t>(run.y / stride) * width + static_cast<std::size_t>(x / stride);
       const bool fogged = is_fogged(canvas.batch_of(run.layer));
-      if (const auto& facts = same->second)
-        record(at, *facts, image.at(x, run.y), fogged);
+      if (same)
+        record(at, *same, image.at(x, run.y), fogged);
       else
         record(at, canvas.pixel(x, run.y, run.layer, verdict.choice), image.at(x, run.y), fogged);
     }

@@ -14,6 +14,12 @@ namespace {
 /// Leaves room under 25 MB for the page itself and the cases' one-line results.
 constexpr std::size_t detail_budget = 20'000'000;
 
+std::string arguments(const std::vector<std::string>& words) {
+  std::string text;
+  for (const auto& word : words) text += ' ' + shell_quoted(word);
+  return text;
+}
+
 Json summary_json(const Results& results, const Summary& summary) {
   constexpr const char* kinds[] = {"new", "known", "warning"};
   auto findings = Json::array();
@@ -26,16 +32,20 @@ Json summary_json(const Results& results, const Summary& summary) {
                         {"rules", finding.rules},
                         {"cases", names}});
   }
-  std::string arguments;
-  for (const auto& word : results.run.paths) arguments += ' ' + shell_quoted(word);
-  for (const auto& word : results.run.driver_options) arguments += ' ' + shell_quoted(word);
+  const auto& run = results.run;
+  std::vector<std::string> judging;
+  if (run.strict) judging.emplace_back("--strict");
+  if (run.tolerance > 0) judging.insert(judging.end(), {"--tolerance", dump(json_number(run.tolerance))});
+  if (!run.model.empty()) judging.insert(judging.end(), {"--model", run.model});
   return {{"verdict", summary.verdict},
           {"explanation", summary.explanation},
           {"stamps", summary.stamps},
           {"findings", findings},
           {"fingerprint", Json::array_t(summary.fingerprint.begin(), summary.fingerprint.end())},
           {"title", driver_title(results.driver)},
-          {"arguments", arguments}};
+          {"paths", arguments(run.paths)},
+          {"driver_arguments", arguments(run.driver_options)},
+          {"judging_arguments", arguments(judging)}};
 }
 
 /// Takes pages from every finding in turn, so that a cause with thousands of cases cannot crowd out the others.

@@ -1,0 +1,69 @@
+// One case's page.
+
+/** @param {StepRow[]} steps */
+function callsTable(steps) {
+  const checked = steps.some((step) => step.expected !== undefined);
+  const rows = steps.map((step) =>
+    el("tr", { class: step.ok === false ? "wrong" : undefined },
+      el("td", {}, el("pre", {}, step.calls.join("\n"))),
+      checked && [el("td", {}, step.expected), el("td", {}, step.actual && `${step.ok ? "✓" : "✕"} ${step.actual}`)]));
+  return el("div", { id: "calls" }, table("", checked ? ["Call", "Expected", "Actual"] : [], rows));
+}
+
+/** @param {string} label @param {string} text */
+function commandLine(label, text) {
+  const copy = el("button", { class: "screen-only" }, "Copy");
+  const code = el("code", {}, text);
+  copy.addEventListener("click", () => {
+    getSelection()?.selectAllChildren(code);
+    navigator.clipboard?.writeText(text).then(() => (copy.textContent = "Copied"), () => (copy.textContent = "Press Ctrl+C"));
+  });
+  return [label, el("div", { class: "row" }, code, copy)];
+}
+
+/** @param {View} view @param {CaseResult} result */
+function caseHeading(view, result) {
+  const rule = view.results.rules.find(({ id }) => id === result.rule);
+  const { tightness } = result;
+  const failed = result.outcome === "Fail" && !result.diagnosis;
+  const chance = (result.causes ?? []).filter(({ id }) => id !== result.diagnosis?.id).map((cause) => cause.sentence);
+  return el("div", { class: `card verdict ${tone(result.status)}` },
+    el("div", { class: "row" }, el("h1", {}, result.name), badge(result.status)),
+    el("p", {}, result.description),
+    result.diagnosis && el("p", { class: "cause", id: "diagnosis" }, sentence(result.diagnosis.sentence)),
+    facts([
+      ["Result", result.message !== result.diagnosis?.sentence && result.message],
+      ["Cause", failed && !result.causes && "None is known."],
+      [result.diagnosis ? "Also fits" : "Fits, perhaps by chance", chance.slice(0, 4).join("; ")],
+      ["Baseline", result.baseline_note],
+      ["Rule", rule && [view.ruleLink(rule.id), ` ${rule.wording} `, el("span", { class: "soft" }, `(${rule.section})`)]],
+      ["Models that fit", result.models?.join(", ")],
+      ["Notes", result.notes?.join("; ")],
+      ["Extra tolerance", !!result.tolerance && counted(result.tolerance, "code")],
+      ["Ranges", result.detail?.image && tightness && `at most ${brief(tightness.widest_range)} codes wide; ${(100 * tightness.edge_share).toFixed(1)}% of pixels lie on an edge`],
+    ]));
+}
+
+/** @param {View} view @param {CaseResult} result */
+async function casePage(view, result) {
+  const { detail, name } = result;
+  const { summary, results } = view;
+  const shown = detail?.image && viewer(await Pixels.unpack(detail.image), result);
+  const hasChecks = detail?.steps?.some((step) => step.expected !== undefined);
+  const command = results.run.command === "check" ? "check" : "run";
+  const section = (/** @type {string} */ title, /** @type {Child} */ content) => content && [el("h2", {}, title), card(content)];
+  const calls = section("Calls", detail?.steps && callsTable(detail.steps));
+  return [
+    caseHeading(view, result),
+    hasChecks && calls,
+    shown && [shown.pictures, el("div", { class: "split" }, shown.inspector, detail.plot && factorPlot(detail.plot, result.diagnosis))],
+    !detail && result.outcome && result.outcome !== "Skip" && card("This report keeps no pictures of this case. The command below makes one that does."),
+    section("The driver's last output", result.log && el("pre", {}, result.log)),
+    section("Commands", result.outcome && facts([
+      commandLine("Run it again", `fogcheck ${command}${summary.paths}${summary.driver_arguments}${summary.judging_arguments} --filter ${name}`),
+      results.driver.api === "other" ? [] : commandLine("C reproducer", `fogcheck repro ${name}${summary.paths}${summary.driver_arguments} > repro.c`),
+    ])),
+    !hasChecks && calls,
+    section("The case", detail && el("pre", { id: "json" }, detail.json)),
+  ];
+}

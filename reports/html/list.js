@@ -1,0 +1,63 @@
+// The list of cases, with search and status filters. Only a page of rows is built at a time.
+
+/** @param {CaseResult} result */
+const whatHappened = (result) => result.diagnosis?.sentence ?? result.message ?? result.baseline_note ?? "";
+
+/** @param {View} view @param {URLSearchParams} query */
+function casesPage(view, query) {
+  const PAGE_ROWS = 200;
+  const rule = view.results.rules.find(({ id }) => id === query.get("rule"));
+  const finding = view.summary.findings[Number(query.get("finding") ?? NaN)];
+  const pool = finding ? finding.cases.flatMap((name) => view.byName.get(name) ?? []) : rule ? view.byRule.get(rule.id) ?? [] : view.results.cases;
+  const entries = pool
+    .map((result) => ({ result, rank: STATUSES.indexOf(result.status), text: `${result.name} ${result.rule} ${result.description ?? ""} ${whatHappened(result)}`.toLowerCase() }))
+    .sort((a, b) => a.rank - b.rank);
+  const chosen = new Set(query.getAll("status"));
+  const search = el("input", { type: "search", id: "search", placeholder: "Search cases  ( / )", "aria-label": "Search cases", value: query.get("q") ?? "" });
+  const found = el("p", { id: "found", class: "soft", "aria-live": "polite" });
+  const body = el("div", { id: "cases" });
+  const more = el("button", { id: "more" }, "Show more");
+  let shown = PAGE_ROWS;
+
+  function update() {
+    const words = search.value.toLowerCase().split(/\s+/);
+    const matching = entries.filter(({ result, text }) => (chosen.size === 0 || chosen.has(result.status)) && words.every((word) => text.includes(word)));
+    found.textContent = counted(matching.length, "case");
+    more.hidden = matching.length <= shown;
+    replace(body, table("stack", ["Status", "Case", "Rule", "What happened"], matching.slice(0, shown).map(({ result }) =>
+      el("tr", {},
+        el("td", {}, badge(result.status)), el("td", {}, view.caseLink(result.name)),
+        el("td", { class: "tight" }, result.rule && view.ruleLink(result.rule)),
+        el("td", { class: whatHappened(result) ? undefined : "soft" }, whatHappened(result) || result.description)))));
+  }
+
+  /** The address keeps the filter, so that Back and a copied link come to the same list. */
+  function refilter() {
+    query.set("q", search.value);
+    query.delete("status");
+    for (const status of chosen) query.append("status", status);
+    history.replaceState(null, "", `#/cases?${query}`);
+    shown = PAGE_ROWS;
+    update();
+  }
+
+  const buttons = countStatuses(pool).map(([status, count]) => {
+    const button = el("button", { "aria-pressed": String(chosen.has(status)), "data-status": status }, badge(status, `${status} ${count}`));
+    button.addEventListener("click", () => {
+      if (!chosen.delete(status)) chosen.add(status);
+      button.setAttribute("aria-pressed", String(chosen.has(status)));
+      refilter();
+    });
+    return button;
+  });
+  search.addEventListener("input", refilter);
+  more.addEventListener("click", () => {
+    shown += 5 * PAGE_ROWS;
+    update();
+  });
+  update();
+  return [
+    el("h2", {}, finding ? sentence(finding.sentence) : rule ? `${rule.id}: ${rule.wording}` : "All cases"),
+    el("div", { class: "row screen-only" }, search, buttons), found, card(body, more),
+  ];
+}

@@ -88,7 +88,7 @@ const std::unordered_map<std::string_view, void (*)(void*, Invocation&)>& invoke
       ENTRY(glDeleteRenderbuffers),
       ENTRY(glCreateProgram), ENTRY(glCreateShader), ENTRY(glShaderSource), ENTRY(glCompileShader),
       ENTRY(glAttachShader), ENTRY(glDeleteShader), ENTRY(glLinkProgram), ENTRY(glUseProgram), ENTRY(glDeleteProgram),
-      ENTRY(glBindProgramARB), ENTRY(glProgramStringARB),
+      ENTRY(glBindProgramARB), ENTRY(glProgramStringARB), ENTRY(glDeleteProgramsARB),
       {"memset", invoke<decltype(wipe)>}};
   // clang-format on
   return table;

@@ -107,9 +107,8 @@ void Planner::use_arb(const UseProgram& program) {
   const auto load = [&](const Named& stage, int name, const std::string& source) {
     call("glBindProgramARB", stage, name);
     call("glProgramStringARB", stage, NAMED(GL_PROGRAM_FORMAT_ASCII_ARB), source.size(), text("source", source));
-    if (program.must_fail_to_load()) return;
-    call("glEnable", stage);
-    arb_stages_.push_back(stage);
+    if (!program.must_fail_to_load()) call("glEnable", stage);
+    arb_programs_.emplace_back(stage, name);
   };
   if (program.vertex != VertexStage::Fixed) load(NAMED(GL_VERTEX_PROGRAM_ARB), 1, arb_vertex(program.vertex));
   if (program.fragment != FragmentStage::Fixed)
@@ -117,7 +116,11 @@ void Planner::use_arb(const UseProgram& program) {
 }
 
 void Planner::drop_programs() {
-  for (const auto& stage : std::exchange(arb_stages_, {})) call("glDisable", stage);
+  // Each program gets a new object: Mesa 25 corrupts its heap when one is given a second text.
+  for (const auto& [stage, name] : std::exchange(arb_programs_, {})) {
+    call("glDisable", stage);
+    call("glDeleteProgramsARB", 1, data("name", Buffer::Type::Uint, std::array{1.0 * name}));
+  }
   if (const auto program = std::exchange(glsl_program_, std::nullopt)) {
     call("glUseProgram", 0);
     call("glDeleteProgram", *program);

@@ -86,7 +86,7 @@ class Planner {
   std::vector<Call>* calls_ = nullptr;
   std::optional<std::size_t> answer_;
   std::set<Param> touched_;
-  std::vector<Named> arb_stages_;
+  std::vector<std::pair<Named, int>> arb_programs_;
   std::optional<Content> glsl_program_;
   bool uses_array_ = false;
   bool uses_buffers_ = false;

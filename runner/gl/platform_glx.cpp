@@ -34,9 +34,10 @@ class Glx final : public Platform {
       throw std::runtime_error(
           "GLX has no pbuffer configuration of this colour depth. Give Xvfb a screen of that depth, such as `-screen 0 "
           "640x480x24`.");
+    // A single-buffered pbuffer is copied to the X server at every flush, which Mesa gets wrong when it has alpha.
     config_ = std::ranges::max(configs, {}, [&](GLXFBConfig c) {
       return std::array{value(c, GLX_GREEN_SIZE) == (rgb565 ? 6 : 8), value(c, GLX_ALPHA_SIZE) == 8,
-                        value(c, GLX_DOUBLEBUFFER) == 0};
+                        value(c, GLX_DOUBLEBUFFER) != 0};
     });
   }
 
