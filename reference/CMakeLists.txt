@@ -1,5 +1,5 @@
 add_library(fogcheck_reference STATIC canvas.cpp check_steps.cpp clip.cpp curve_fit.cpp diagnose.cpp fast_accept.cpp
-  faults.cpp fog_math.cpp framebuffer.cpp judge.cpp measure.cpp model.cpp model_search.cpp primitive.cpp queries.cpp
+  faults.cpp fog_math.cpp framebuffer.cpp judge.cpp library.cpp measure.cpp model.cpp model_search.cpp primitive.cpp queries.cpp
   region.cpp shading.cpp surface.cpp trace.cpp validate.cpp vertex.cpp)
 add_library(fogcheck::reference ALIAS fogcheck_reference)
 fogcheck_target(fogcheck_reference)

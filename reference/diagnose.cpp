@@ -71,6 +71,30 @@ class Detective {
     }
   }
 
+  /// Where one model was demanded, another legal one is a likely answer.
+  void try_other_models() {
+    const auto& groups = reference_.canvas().groups();
+    if (groups.empty() || (reference_.demand().required.empty() && !reference_.demand().fog_type)) return;
+    const auto asked = groups.back().models.front();
+    auto trace = reference_.trace();
+    for (auto& batch : trace.batches)
+      if (batch.state.params.choice(Param::Distance) != gl::eye_plane)
+        batch.state.params.set(Param::Distance, any_distance);
+    for (const auto name : model_names()) {
+      Canvas canvas(trace, reference_.driver(), observation_.image.bits, {std::nullopt, std::string(name)});
+      if (!ModelSearch(canvas, &observation_.image, reference_.slack(), {}).find(true)) continue;
+      const bool same_distance = name.starts_with("radial") == (asked.distance == Distance::Radial);
+      const std::string what = !same_distance
+                                   ? name.starts_with("radial") ? "the distance is radial" : "the distance is planar"
+                               : name.ends_with("vertex")               ? "the factor was evaluated per vertex"
+                               : asked.evaluation == Evaluation::Vertex ? "the factor was evaluated per pixel"
+                               : name.ends_with("fragment")             ? "the distance was taken per pixel"
+                                                                        : "the distance was taken per vertex";
+      if (std::ranges::count(causes, what, &Cause::id) == 0)
+        causes.push_back({what, fmt::format("{} ({}); {} was asked for", what, name, asked.name())});
+    }
+  }
+
   /// Mistakes in saving an image, and not in fog.
   void try_image_mistakes() {
     auto flipped = observation_.image;
@@ -102,6 +126,7 @@ class Detective {
   }
 
   void try_fault(const Fault& fault, std::optional<double> fitted) {
+    if (std::ranges::count(causes, fault.id, &Cause::id) > 0) return;
     auto trace = reference_.trace();
     std::string sentence;
     for (auto& batch : trace.batches) {
@@ -111,7 +136,7 @@ class Detective {
     }
     // A fitted parameter is itself a little off.
     if (!sentence.empty() && explains(trace, fitted ? 0.5 * code_step(8) : 0))
-      causes.push_back({fault.id, sentence, fitted, curve_of(trace)});
+      causes.push_back({fault.id, sentence, fitted, curve_of(trace), fitted ? Cause::Breadth::Curve : fault.breadth});
   }
 
   /// The factor that the changed trace gives at the measured pixels, against their right distance.
@@ -212,6 +237,7 @@ Diagnosis diagnose(Reference& reference, const Observation& observation, const V
           {complaint.substr(0, std::min(complaint.find(" reads as "), complaint.find(", where"))), complaint});
     return {std::move(detective.causes), {}};
   }
+  detective.try_other_models();
   detective.try_faults();
   detective.try_image_mistakes();
   detective.try_fits();

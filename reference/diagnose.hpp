@@ -12,10 +12,18 @@ namespace fogcheck {
 
 /// A mistake that explains everything that the driver did in a case.
 struct Cause {
+  /// How readily the mistake fits an image that has another cause.
+  enum class Breadth : std::uint8_t {
+    Specific,
+    Curve,    ///< Over a short stretch, many curves look alike.
+    Symptom,  ///< Such as "fog was not applied": true of the image, but many mistakes lead to it.
+  };
+
   std::string id;                                     ///< The same for the same mistake in any case.
   std::string sentence;                               ///< With this case's numbers.
   std::optional<double> fitted = {};                  ///< The parameter, if it was fitted to this very image.
   std::vector<std::pair<double, double>> curve = {};  ///< Distance and factor, if the mistake changes the curve.
+  Breadth breadth = Breadth::Specific;
 };
 
 struct Diagnosis {
@@ -35,6 +43,7 @@ struct Fault {
   std::string id;
   /// Makes the change and returns its sentence; empty if the mistake could not touch this batch.
   std::function<std::string(Batch&)> apply;
+  Cause::Breadth breadth = Cause::Breadth::Specific;
 };
 
 const std::vector<Fault>& named_faults();

@@ -47,6 +47,11 @@ Fault flag(Text id, Text sentence, When when, Value Mistakes::* member, std::typ
   return fault(std::move(id), std::move(sentence), when, [=](Batch& batch) { batch.mistakes.*member = value; });
 }
 
+Fault with_breadth(Cause::Breadth breadth, Fault made) {
+  made.breadth = breadth;
+  return made;
+}
+
 auto is_on(Param param) {
   return [=](Batch& batch) { return params(batch).on(param); };
 }
@@ -70,10 +75,11 @@ Fault wrong_density(Text id, int only_mode, double (*actual)(double), const char
 }
 
 Fault wrong_input(Text id, const Text& used, Mistakes::Input input) {
-  return fault(std::move(id), used + " was used for the distance", is_measured, [=](Batch& batch) {
-    batch.mistakes.input = input;
-    batch.mistakes.screen_linear = input == Mistakes::Input::WindowDepth || input == Mistakes::Input::DeviceDepth;
-  });
+  return with_breadth(
+      Cause::Breadth::Curve, fault(std::move(id), used + " was used for the distance", is_measured, [=](Batch& batch) {
+        batch.mistakes.input = input;
+        batch.mistakes.screen_linear = input == Mistakes::Input::WindowDepth || input == Mistakes::Input::DeviceDepth;
+      }));
 }
 
 Fault wrong_distance_mode(Text id, Text sentence, int asked, int drawn) {
@@ -100,10 +106,13 @@ void add_presence_faults(std::vector<Fault>& faults) {
         }},
        fault("inverted-off", "inverted fog was switched off", inverted, switch_off),
        fault("not-applied-to-images", "fog was not applied to bitmaps and pixel rectangles", is_image, switch_off),
+       flag("images-at-zero", "bitmaps and pixel rectangles were fogged as if at distance 0", is_image,
+            &Mistakes::on_distance, [](Interval) { return Interval(0); }),
        fault("not-applied-to-points", "fog was not applied to points", is_kind(gl::points, gl::points), switch_off),
        fault("not-applied-to-lines", "fog was not applied to lines", is_kind(gl::lines, gl::line_strip), switch_off),
-       fault("not-applied", "fog was not applied", always, switch_off),
-       flag("full-fog", "the fog was at its thickest everywhere", always, &Mistakes::factor_bounds, Interval(0)),
+       with_breadth(Cause::Breadth::Symptom, fault("not-applied", "fog was not applied", always, switch_off)),
+       with_breadth(Cause::Breadth::Symptom, flag("full-fog", "the fog was at its thickest everywhere", always,
+                                                  &Mistakes::factor_bounds, Interval(0))),
        {"applied-when-off",
         [](Batch& b) {
           if (is_fogged(b) || params(b).on(Enabled) || std::holds_alternative<Clear>(b.shape)) return "";
@@ -157,6 +166,14 @@ void add_curve_faults(std::vector<Fault>& faults) {
              [](Batch& b) {
                for (const auto p : {Start, End}) params(b).set(p, std::max(params(b).number(p), 0.0));
              }),
+       fault("range-truncated", "start or end lost its fraction", is_linear,
+             [](Batch& b) {
+               for (const auto p : {Start, End}) params(b).set(p, std::trunc(params(b).number(p)));
+             }),
+       fault("range-truncated", "start or end lost its fraction", is_linear,
+             [](Batch& b) { params(b).set(End, std::trunc(params(b).number(End))); }),
+       fault("exp-from-start", "exponential fog begins only at FOG_START", std::not_fn(is_linear),
+             [](Batch& b) { b.mistakes.clear_up_to = params(b).number(Start); }),
        fault("start-ignored", "start acts as 0", is_linear, set(Start, 0)),
        flag("factor-unclamped-above", "the factor was not clamped to 1", always, &Mistakes::factor_bounds, {0, 1e30}),
        flag("factor-unclamped-below", "the factor was not clamped to 0", always, &Mistakes::factor_bounds, {-1e30, 1}),
@@ -177,6 +194,8 @@ void add_distance_faults(std::vector<Fault>& faults) {
       faults.end(),
       {flag("coord-absolute", "the absolute value of the fog coordinate was used", has_coord, &Mistakes::on_distance,
             abs),
+       flag("coord-absolute", "the absolute value of the fog coordinate was used", has_coord, &Mistakes::input,
+            Input::AbsoluteCoord),
        flag("coord-not-negative", "a negative fog coordinate was raised to 0", has_coord, &Mistakes::on_distance,
             [](Interval c) { return clamp(c, {0, infinity}); }),
        flag("coord-clamped", "the fog coordinate was clamped to 0..1", has_coord, &Mistakes::on_distance,
@@ -190,16 +209,20 @@ void add_distance_faults(std::vector<Fault>& faults) {
              return sourced(gl::fragment_depth)(b) && draw && draw->fog_coords.back() != 0;
            },
            [](Batch& b) { params(b).set(Source, gl::fog_coord); }),
-       wrong_input("signed-z", "-z in eye space, with its sign,", Input::NegatedZ),
-       wrong_input("window-depth", "window depth", Input::WindowDepth),
-       wrong_input("device-depth", "normalised device depth", Input::DeviceDepth),
-       wrong_input("clip-w", "clip w", Input::ClipW), wrong_input("clip-z", "clip z", Input::ClipZ),
-       wrong_input("object-z", "z before the modelview matrix", Input::ObjectZ),
        wrong_distance_mode("plane-for-radial", "the distance is planar; radial was asked for", gl::eye_radial,
                            gl::eye_plane_absolute),
        wrong_distance_mode("radial-for-plane", "the distance is radial; planar was asked for", gl::eye_plane_absolute,
                            gl::eye_radial),
        wrong_distance_mode("sign-lost", "EYE_PLANE lost the sign of z", gl::eye_plane, gl::eye_plane_absolute),
+       fault(
+           "distance-mode-ignored", "the distance is |z|, whatever the distance mode",
+           [](Batch& b) { return is_measured(b) && params(b).choice(Distance) != any_distance; },
+           [](Batch& b) { params(b).set(Distance, gl::eye_plane_absolute); }),
+       wrong_input("signed-z", "-z in eye space, with its sign,", Input::NegatedZ),
+       wrong_input("window-depth", "window depth", Input::WindowDepth),
+       wrong_input("device-depth", "normalised device depth", Input::DeviceDepth),
+       wrong_input("clip-w", "clip w", Input::ClipW), wrong_input("clip-z", "clip z", Input::ClipZ),
+       wrong_input("object-z", "z before the modelview matrix", Input::ObjectZ),
        flag("screen-linear", "fog was interpolated with no perspective correction", always, &Mistakes::screen_linear,
             true),
        flag("flat", "flat shading made the fog flat too", is_on(FlatShading), &Mistakes::flat, true)});
@@ -227,8 +250,8 @@ void add_color_faults(std::vector<Fault>& faults) {
        flag("additive", "the fog colour was added, and the fragment not dimmed", always, &Mistakes::additive, true),
        flag("sum-unclamped", "the colour sum was not clamped before fog", sums, &Mistakes::unclamped_sum, true),
        flag("sum-lost", "the secondary colour was lost", sums, &Mistakes::no_sum, true),
-       flag("vertex-unclamped", "the vertex's colour was not clamped before fog", always, &Mistakes::unclamped_vertex,
-            true),
+       flag("vertex-unclamped", "the vertex's colour was not clamped before fog", std::not_fn(sums),
+            &Mistakes::unclamped_vertex, true),
        flag("output-unclamped", "the program's colour was not clamped before fog", has_option, &Mistakes::unclamped_sum,
             true),
        flag("option-blends-input", "the fog option blends the vertex colour, not the program's", has_option,
@@ -246,7 +269,9 @@ const std::vector<Fault>& named_faults() {
   static const auto all = [] {
     std::vector<Fault> faults;
     add_presence_faults(faults);
-    add_curve_faults(faults);
+    std::vector<Fault> curves;
+    add_curve_faults(curves);
+    for (const auto& curve : curves) faults.push_back(with_breadth(Cause::Breadth::Curve, curve));
     add_distance_faults(faults);
     add_color_faults(faults);
     return faults;

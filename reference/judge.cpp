@@ -20,6 +20,12 @@ std::vector<ExpectedPixel> binding_expectations(const Case& the_case) {
   return binding;
 }
 
+std::string known_model(std::string name) {
+  if (!name.empty() && std::ranges::count(model_names(), name) == 0)
+    throw InputError(fmt::format("unknown model \"{}\". {}", name, suggestion(name, model_names())));
+  return name;
+}
+
 std::optional<Choice> find_best(ModelSearch& search) {
   auto choice = search.find(false);
   return choice ? choice : search.find(true);
@@ -152,7 +158,7 @@ Reference::Reference(const Case& the_case, Driver driver, const ChannelBits& bit
     : case_(the_case),
       driver_(std::move(driver)),
       tolerance_(options.tolerance + the_case.tolerance),
-      demand_{the_case.scene.fog_type, std::move(options.model)},
+      demand_{the_case.scene.fog_type, known_model(std::move(options.model))},
       trace_(std::make_unique<Trace>(trace_scene(the_case.scene, driver_))),
       canvas_(*trace_, driver_, bits, demand_) {}
 
@@ -209,8 +215,7 @@ void Reference::judge_image(const Image& image, Verdict& verdict) {
                   describe_worst(verdict, trace_->target));
 }
 
-Verdict Reference::judge(const Observation& observation) {
-  const auto& image = observation.image;
+Verdict Reference::judge(const Image& image, const std::vector<Reading>& readings) {
   Verdict verdict;
   verdict.choice.resize(canvas_.groups().size());
   if (image.width != trace_->width || image.height != trace_->height || image.bytes.size() != image.byte_count()) {
@@ -226,7 +231,7 @@ Verdict Reference::judge(const Observation& observation) {
   verdict.grade = verdict.image_grade;
   if (image.bits[3] == 0 && trace_->target != Target::Index)
     verdict.notes.emplace_back("alpha is not judged, as the image has none");
-  verdict.checks = check_steps(case_.scene, *trace_, observation.readings);
+  verdict.checks = check_steps(case_.scene, *trace_, readings);
   // A wrong error or answer comes before the picture, and is often the reason for it.
   const auto worst = std::ranges::max_element(verdict.checks, {}, &StepCheck::grade);
   if (worst != verdict.checks.end() && worst->grade != Grade::Pass && worst->grade >= verdict.grade) {
@@ -240,16 +245,20 @@ Verdict Reference::judge(const Observation& observation) {
   return verdict;
 }
 
-Verdict judge_image(const Case& the_case, const Image& image, const JudgeOptions& options) {
-  auto driver = ideal_driver(the_case.scene);
+Driver image_driver(const Scene& scene) {
+  auto driver = ideal_driver(scene);
   driver.api = Api::Other;
-  return Reference(the_case, driver, image.bits, options).judge({image});
+  return driver;
+}
+
+Verdict judge_image(const Case& the_case, const Image& image, const JudgeOptions& options) {
+  return Reference(the_case, image_driver(the_case.scene), image.bits, options).judge(image);
 }
 
 Image nominal_image(const Case& the_case, const std::string& model) {
   const auto driver = ideal_driver(the_case.scene);
   const auto trace = trace_scene(the_case.scene, driver);
-  Canvas canvas(trace, driver, driver.bits, {the_case.scene.fog_type, model, true});
+  Canvas canvas(trace, driver, driver.bits, {the_case.scene.fog_type, known_model(model), true});
   Image image{trace.width, trace.height, trace.target == Target::Float ? Image::Sample::F32 : Image::Sample::U8,
               driver.bits};
   image.bytes.resize(image.byte_count());

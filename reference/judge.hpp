@@ -55,8 +55,7 @@ class Reference {
   /// The case must outlive the reference. Throws InputError for steps that make no sense.
   Reference(const Case& the_case, Driver driver, const ChannelBits& bits, JudgeOptions options = {});
 
-  /// The observation's image must have the case's size.
-  Verdict judge(const Observation& observation);
+  Verdict judge(const Image& image, const std::vector<Reading>& readings = {});
 
   /// Whether the image would be allowed had the driver run this changed trace.
   [[nodiscard]] bool explained_by(const Trace& changed, const Image& image, double extra_slack = 0) const;
@@ -81,7 +80,10 @@ class Reference {
   Canvas canvas_;
 };
 
-/// Judges an image from no particular driver: GL 2.1's models, 4 subpixel bits and the image's own depth.
+/// What an image from no particular driver is held to: GL 2.1's models and 4 subpixel bits.
+Driver image_driver(const Scene& scene);
+
+/// Judges such an image at its own depth.
 Verdict judge_image(const Case& the_case, const Image& image, const JudgeOptions& options = {});
 
 /// The picture that the case's first legal model gives with no error at all.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "reference/interval.hpp"
 
@@ -9,7 +10,7 @@ namespace fogcheck {
 
 struct Mistakes {
   /// What stands in for the fog distance at the vertices.
-  enum class Input : std::uint8_t { Right, NegatedZ, WindowDepth, DeviceDepth, ClipW, ClipZ, ObjectZ };
+  enum class Input : std::uint8_t { Right, AbsoluteCoord, NegatedZ, WindowDepth, DeviceDepth, ClipW, ClipZ, ObjectZ };
   enum class Order : std::uint8_t { Right, BeforeTexture, BeforeSum, AfterBlend, AfterSrgb };
   enum class Alpha : std::uint8_t { Right, Fogged, Factor, Scaled, Opaque };
 
@@ -19,6 +20,7 @@ struct Mistakes {
   Interval (*on_distance)(Interval) = nullptr;
   Interval (*on_factor)(Interval) = nullptr;
   Interval factor_bounds = {0, 1};
+  std::optional<double> clear_up_to;
   double factor_gain = 1;
   int factor_levels = 0;
   bool screen_linear = false;

@@ -41,6 +41,7 @@ Shading::Shading(const Batch& batch, const Model& model, Target target, const Ch
 Interval Shading::factor_at(Interval distance, bool clamped) const {
   if (!defined_) return Interval::everything();
   const auto& mistakes = batch_->mistakes;
+  if (mistakes.clear_up_to) distance = clamp(distance - *mistakes.clear_up_to, {0, infinity});
   auto factor = curve.allowed(mistakes.on_distance ? mistakes.on_distance(distance) : distance);
   if (mistakes.factor_gain != 1) factor = factor * mistakes.factor_gain;
   if (clamped) factor = clamp(factor, mistakes.factor_bounds);

@@ -67,6 +67,8 @@ Interval explicit_distance(const State& state, Mistakes::Input mistake, const Ve
   const auto device_depth = vertex.range(Vertex::clip + 2) / vertex.range(Vertex::clip + 3);
   const auto& depth_range = state.params[Param::DepthRange];
   switch (mistake) {
+    case Mistakes::Input::AbsoluteCoord:
+      return abs(explicit_distance(state, Mistakes::Input::Right, vertex, position, fog_coord));
     case Mistakes::Input::NegatedZ: return -vertex.range(Vertex::eye + 2);
     case Mistakes::Input::DeviceDepth: return device_depth;
     case Mistakes::Input::WindowDepth:

@@ -36,17 +36,66 @@ std::vector<Candidate> find_candidates(std::vector<CaseResult>& cases) {
   return candidates;
 }
 
-bool is_borne_out(const Candidate& candidate, std::size_t unexplained) {
+/// Whether it is backed by a plain fact, such as a wrong answer to a query, or by too many colours for chance.
+bool is_convincing(const Candidate& candidate) {
   std::set<int> symptoms;
   for (const auto& [result, cause] : candidate.explains) {
     const auto& own = result->evidence.symptoms;
-    // No symptoms marks a plain fact, such as a wrong answer to a query.
     if (own.empty() || own.size() >= convincing_symptoms) return true;
     symptoms.insert(own.begin(), own.end());
   }
-  const auto count = candidate.explains.size();
-  return !candidate.cause->fitted && count * (symptoms.size() >= convincing_symptoms ? 5 : 2) >= unexplained;
+  return !candidate.cause->fitted && symptoms.size() >= convincing_symptoms;
 }
+
+/// Takes causes one by one, each time the one that explains the most of what is left.
+class Cover {
+ public:
+  Cover(std::vector<Candidate> candidates, std::size_t failures)
+      : candidates_(std::move(candidates)), failures_(failures), left_(failures) {}
+
+  std::map<CaseResult*, const Cause*> chosen;
+
+  void take_while(bool (*eligible)(const Candidate&)) {
+    while (const auto* best = next(eligible)) {
+      ++causes_;
+      for (const auto& [result, cause] : best->explains)
+        left_ -= chosen.emplace(result, cause).second && !result->evidence.symptoms.empty();
+    }
+  }
+
+  /// How many things a reader is left with.
+  [[nodiscard]] std::size_t cost() const { return causes_ + left_; }
+
+ private:
+  [[nodiscard]] bool is_borne_out(const Candidate& candidate) const {
+    const auto count = candidate.explains.size();
+    // A curve that fits a few images among many that are wrong in some other way is a piece of another curve.
+    if (candidate.cause->breadth == Cause::Breadth::Curve && (3 * count < left_ || 50 * count < failures_))
+      return false;
+    return is_convincing(candidate) || (!candidate.cause->fitted && 2 * count >= left_ && 50 * count >= failures_);
+  }
+
+  const Candidate* next(bool (*eligible)(const Candidate&)) {
+    // A fitted cause bends to the data, so it has to explain clearly more than a named one, or than a simpler fit.
+    const auto beats = [](const Candidate& a, const Candidate& b) {
+      const auto score = [](const Candidate& c) { return c.explains.size() * (c.cause->fitted ? 8 : 10); };
+      return 10 * score(a) > (a.cause->fitted && a.cause->id != b.cause->id ? 11 : 10) * score(b);
+    };
+    const Candidate* best = nullptr;
+    for (auto& candidate : candidates_) {
+      std::erase_if(candidate.explains, [&](const auto& entry) { return chosen.contains(entry.first); });
+      if (!candidate.explains.empty() && (!best || beats(candidate, *best)) && eligible(candidate) &&
+          is_borne_out(candidate))
+        best = &candidate;
+    }
+    return best;
+  }
+
+  std::vector<Candidate> candidates_;
+  std::size_t failures_;
+  std::size_t left_;
+  std::size_t causes_ = 0;
+};
 
 }  // namespace
 
@@ -56,28 +105,17 @@ bool same_cause(const Cause& a, const Cause& b) {
 }
 
 void choose_diagnoses(std::vector<CaseResult>& cases) {
-  std::size_t unexplained = 0;
-  for (auto& result : cases) {
-    result.diagnosis.reset();
-    unexplained += !result.evidence.symptoms.empty();
-  }
-  auto candidates = find_candidates(cases);
-  while (true) {
-    const Candidate* best = nullptr;
-    // A fitted cause bends to the data, so it has to explain clearly more than a named one.
-    const auto score = [](const Candidate& c) { return c.explains.size() * (c.cause->fitted ? 8 : 10); };
-    for (auto& candidate : candidates) {
-      std::erase_if(candidate.explains, [](const auto& entry) { return entry.first->diagnosis.has_value(); });
-      if (!candidate.explains.empty() && (!best || score(candidate) > score(*best)) &&
-          is_borne_out(candidate, unexplained))
-        best = &candidate;
-    }
-    if (!best) return;
-    for (const auto& [result, cause] : best->explains) {
-      unexplained -= !result->diagnosis && !result->evidence.symptoms.empty();
-      result->diagnosis = *cause;
-    }
-  }
+  const auto failures = static_cast<std::size_t>(
+      std::ranges::count_if(cases, [](const CaseResult& r) { return !r.evidence.symptoms.empty(); }));
+  const auto any = [](const Candidate&) { return true; };
+  // Two mistakes that both remove fog must not merge into "fog was not applied", nor must that split into its parts.
+  Cover broad(find_candidates(cases), failures), narrow = broad;
+  broad.take_while(any);
+  narrow.take_while([](const Candidate& c) { return c.cause->breadth != Cause::Breadth::Symptom && is_convincing(c); });
+  narrow.take_while(any);
+  for (auto& result : cases) result.diagnosis.reset();
+  for (const auto& [result, cause] : (narrow.cost() <= broad.cost() ? narrow : broad).chosen)
+    result->diagnosis = *cause;
 }
 
 }  // namespace fogcheck

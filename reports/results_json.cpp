@@ -12,6 +12,8 @@ constexpr std::string_view status_names[] = {
     "Pass",  "Warn",    "Skip",  "ExpectedFail", "Fail",
     "Crash", "Timeout", "Flake", "Missing",      "UnexpectedImprovement(Pass)"};
 
+constexpr Token breadths[] = {{"specific", 0}, {"curve", 1}, {"symptom", 2}};
+
 // One list of fields for each record serves both directions.
 template <class Visit, class T>
 void fields(Visit& field, T& value) {
@@ -41,6 +43,7 @@ void fields(Visit& field, T& value) {
     field("sentence", value.sentence);
     field("fitted", value.fitted);
     field("curve", value.curve);
+    field("breadth", value.breadth);
   } else if constexpr (std::is_same_v<Plain, std::pair<double, double>>) {
     field("distance", value.first);
     field("factor", value.second);
@@ -98,6 +101,8 @@ struct Writer {
   static Json to_json(const T& value) {
     if constexpr (std::is_same_v<T, Status>) {
       return status_name(value);
+    } else if constexpr (std::is_same_v<T, Cause::Breadth>) {
+      return breadths[static_cast<int>(value)].name;
     } else if constexpr (std::is_same_v<T, double>) {
       return json_number(std::isfinite(value) ? std::strtod(fmt::format("{:.6g}", value).c_str(), nullptr) : value);
     } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
@@ -134,6 +139,8 @@ struct Reader {
       const auto status = find_status(node.text());
       if (!status) node.expected("a status such as Pass or Fail");
       value = *status;
+    } else if constexpr (std::is_same_v<T, Cause::Breadth>) {
+      value = static_cast<T>(node.token(breadths));
     } else if constexpr (std::is_same_v<T, bool>) {
       value = node.boolean();
     } else if constexpr (std::is_same_v<T, double>) {

@@ -50,8 +50,9 @@ Json shrunk(const CaseResult& failure, const Options& options, Scheduler& schedu
       const auto result = scheduler.run({{&smaller, Depth::Causes}}, {}).front();
       const auto& causes = result.evidence.causes;
       return result.outcome == failure.outcome && result.warning == failure.warning &&
-             (!failure.diagnosis ||
-              std::ranges::any_of(causes, [&](const Cause& c) { return same_cause(c, *failure.diagnosis); }));
+             (failure.diagnosis
+                  ? std::ranges::any_of(causes, [&](const Cause& c) { return same_cause(c, *failure.diagnosis); })
+                  : causes.empty() || !failure.evidence.causes.empty());
     } catch (const InputError&) {
       return false;
     }

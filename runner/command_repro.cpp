@@ -37,7 +37,7 @@ class Reproducer {
       : plan_(plan_calls(adapt_scene(the_case.scene, driver), driver)),
         reference_(the_case, driver, plan_.bits),
         observation_(observation) {
-    if (observation) verdict_ = reference_.judge(*observation);
+    if (observation) verdict_ = reference_.judge(observation->image, observation->readings);
     verdict_.choice.resize(reference_.canvas().groups().size());
   }
 

@@ -145,7 +145,7 @@ class Gatekeeper {
   std::unique_ptr<OutputFolder> folder_;
 };
 
-CaseResult check_image(const Job& job, const Driver& driver, const Options& options) {
+CaseResult check_image(const Job& job, const Options& options) {
   const auto& the_case = *job.the_case;
   const auto& steps = the_case.scene.steps;
   if (std::ranges::any_of(steps, [](const Step& s) {
@@ -157,9 +157,7 @@ CaseResult check_image(const Job& job, const Driver& driver, const Options& opti
   const auto path = fs::path(options.images) / (the_case.name + ".png");
   if (!fs::exists(path)) return bare_result(the_case, Status::Missing, fmt::format("there is no {}", path.string()));
   try {
-    auto capable = driver;
-    capable.features = needs_of(the_case.scene);
-    return evaluate(the_case, capable, {read_png(path)}, options, job.depth);
+    return evaluate(the_case, image_driver(the_case.scene), {read_png(path)}, options, job.depth);
   } catch (const InputError& error) {
     auto result = bare_result(the_case, Status::Fail, fmt::format("{}: {}", path.string(), error.what()));
     result.evidence.causes = {{"unreadable", result.message}};
@@ -200,7 +198,7 @@ int check_command(const Options& options) {
     std::mutex mutex;
     in_parallel(jobs.size(), options.jobs, [&](std::size_t index, std::size_t) {
       results[index] = interrupted() ? bare_result(*jobs[index].the_case, std::nullopt, "not run")
-                                     : check_image(jobs[index], driver, options);
+                                     : check_image(jobs[index], options);
       const std::scoped_lock lock(mutex);
       progress.add(results[index], gatekeeper.is_news(results[index]));
     });

@@ -88,7 +88,7 @@ CaseResult evaluate(const Case& the_case, const Driver& driver, const Observatio
   if (!observation.skip_reason.empty()) return bare_result(the_case, Status::Skip, observation.skip_reason);
   Reference reference(the_case, driver, observation.image.bits,
                       {options.tolerance, options.model.empty() ? observation.model : options.model});
-  auto verdict = reference.judge(observation);
+  auto verdict = reference.judge(observation.image, observation.readings);
   const bool fails = verdict.grade == Grade::Fail || (verdict.grade == Grade::Warn && options.strict);
   auto result = bare_result(the_case,
                             fails                          ? Status::Fail

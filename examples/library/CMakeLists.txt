@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.22)
+project(engine_fog_tests LANGUAGES CXX)
+
+set(FOGCHECK_GIT_URL "" CACHE STRING "Fetch fogcheck from this repository, and do not look for an installed one")
+set(FOGCHECK_GIT_TAG main CACHE STRING "The commit, tag or branch to fetch")
+if(FOGCHECK_GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(fogcheck GIT_REPOSITORY "${FOGCHECK_GIT_URL}" GIT_TAG "${FOGCHECK_GIT_TAG}")
+  FetchContent_MakeAvailable(fogcheck)
+else()
+  find_package(fogcheck REQUIRED)
+endif()
+find_package(GTest REQUIRED)
+
+add_executable(fog_test fog_test.cpp)
+target_link_libraries(fog_test PRIVATE fogcheck::reference GTest::gmock_main)
+target_compile_definitions(fog_test PRIVATE SUITE_DIR="${fogcheck_SUITE_DIR}")
+
+enable_testing()
+add_test(NAME fog_test COMMAND fog_test --gtest_brief=1)

@@ -1,0 +1,39 @@
+// The library's front door; docs/renderers.md shows it in use. It needs no GL.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cases/case.hpp"
+#include "reference/judge.hpp"
+
+namespace fogcheck {
+
+/// Loads and validates case files and folders. Throws InputError that lists every mistake.
+std::vector<Case> load(const std::vector<std::filesystem::path>& paths);
+
+/// The same for the JSON of one case.
+Case parse_case(std::string_view json);
+
+/// Those that as_picture() can give as plain triangles.
+std::vector<Case> only_pictures(std::vector<Case> cases);
+
+enum class Rows : std::uint8_t { BottomUp, TopDown };
+
+/// Copies tightly packed RGBA bytes. Throws InputError if there are not 4 * width * height.
+Image rgba8_image(int width, int height, std::span<const std::uint8_t> bytes, Rows rows);
+
+/// The ranges, in 0..1, that an 8-bit pixel may hold under a model: one, or more on an edge.
+/// With no model, it is the case's first legal one.
+std::vector<ColorRange> allowed_pixel(const Case& the_case, int x, int y, const std::string& model = {});
+
+struct Explanation {
+  Grade grade = Grade::Pass;
+  std::string text;  ///< The cause if one is known, the worst pixel and the rule; or the models that fit.
+};
+Explanation explain(const Case& the_case, const Image& image, const JudgeOptions& options = {});
+
+}  // namespace fogcheck

@@ -1,0 +1,71 @@
+#include <fmt/format.h>
+
+#include "cases/rules.hpp"
+#include "reference/diagnose.hpp"
+#include "reference/include/fogcheck/fogcheck.hpp"
+
+namespace fogcheck {
+namespace {
+
+std::vector<Case> validated(LoadedCases loaded) {
+  for (const auto& one : loaded.cases) std::ranges::move(validate(one), std::back_inserter(loaded.errors));
+  if (!loaded.errors.empty()) throw InputError(fmt::format("{}", fmt::join(loaded.errors, "\n")));
+  return std::move(loaded.cases);
+}
+
+}  // namespace
+
+std::vector<Case> load(const std::vector<std::filesystem::path>& paths) { return validated(load_cases(paths)); }
+
+Case parse_case(std::string_view json) {
+  auto cases = validated(parse_cases(json, "JSON"));
+  if (cases.size() != 1) throw InputError(fmt::format("expected one case, but the JSON gives {}.", cases.size()));
+  return std::move(cases.front());
+}
+
+std::vector<Case> only_pictures(std::vector<Case> cases) {
+  std::erase_if(cases, [](const Case& one) { return !is_picture(one.scene); });
+  return cases;
+}
+
+Image rgba8_image(int width, int height, std::span<const std::uint8_t> bytes, Rows rows) {
+  Image image{width, height};
+  if (width < 1 || height < 1 || bytes.size() != image.byte_count())
+    throw InputError(fmt::format("{} bytes are not an RGBA image of {}x{}.", bytes.size(), width, height));
+  image.bytes.assign(bytes.begin(), bytes.end());
+  if (rows == Rows::TopDown) image.flip_rows();
+  return image;
+}
+
+std::vector<ColorRange> allowed_pixel(const Case& the_case, int x, int y, const std::string& model) {
+  if (x < 0 || y < 0 || x >= the_case.scene.width || y >= the_case.scene.height)
+    throw InputError(fmt::format("pixel ({}, {}) is outside the picture.", x, y));
+  const auto driver = image_driver(the_case.scene);
+  Reference reference(the_case, driver, driver.bits, {0, model});
+  auto& canvas = reference.canvas();
+  const auto facts = canvas.pixel(x, y, canvas.run_at(x, y).layer, Choice(canvas.groups().size()));
+  std::vector<ColorRange> ranges;
+  for (const auto& option : facts.allowed) ranges.push_back(option.color);
+  return ranges;
+}
+
+Explanation explain(const Case& the_case, const Image& image, const JudgeOptions& options) {
+  Reference reference(the_case, image_driver(the_case.scene), image.bits, options);
+  const Observation observation{image};
+  const auto verdict = reference.judge(image);
+  if (verdict.grade == Grade::Pass)
+    return {verdict.grade,
+            fmt::format("which fits {}",
+                        verdict.models.empty() ? "the case" : fmt::format("{}", fmt::join(verdict.models, ", ")))};
+  if (verdict.grade == Grade::Warn) return {verdict.grade, "with a warning: " + verdict.message};
+  const auto [causes, symptoms] = diagnose(reference, observation, verdict);
+  const auto cause = std::ranges::find_if(causes, [convincing = symptoms.size() >= convincing_symptoms](
+                                                      const Cause& c) { return !c.fitted || convincing; });
+  auto text = fmt::format("which is wrong\n    cause: {}\n    pixels: {}",
+                          cause == causes.end() ? "none is known" : cause->sentence, verdict.message);
+  if (const auto rule = std::ranges::find(rules(), the_case.rule, &Rule::id); rule != rules().end())
+    text += fmt::format("\n    rule {}: {}", rule->id, rule->wording);
+  return {verdict.grade, text};
+}
+
+}  // namespace fogcheck

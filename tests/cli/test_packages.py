@@ -1,0 +1,47 @@
+"""The package, the tarball, a build from a git URL and the library, each used from an unrelated folder."""
+import os
+import subprocess
+
+from support import BUILD, SOURCE, CliTest
+
+AS_ROOT = [] if os.geteuid() == 0 else ["sudo"]
+
+
+class Packages(CliTest):
+    def pack(self, generator, pattern):
+        self.call("cpack", "--config", BUILD / "CPackConfig.cmake", "-G", generator, "-B", self.dir)
+        return next(self.dir.glob(pattern))
+
+    def check_suite(self, program):
+        self.assertIn("known failures", self.call(program, "run", "--baseline", "known"))
+
+    def check_library_example(self, *definitions):
+        self.call("cmake", "-S", SOURCE / "examples/library", "-B", "example", "-G", "Ninja", *definitions)
+        self.call("cmake", "--build", "example", "-j", os.cpu_count())
+        self.assertRegex(self.call("example/fog_test", "--gtest_brief=1"), r"PASSED  \] \d{3} tests")
+        self.assertNotRegex(self.call("ldd", "example/fog_test"), "libGL|libEGL|libOSMesa")
+
+    def test_deb(self):
+        package = self.pack("DEB", "*.deb")
+        self.assertRegex(self.call("dpkg-deb", "-f", package, "Depends"), "libosmesa6.*libfmt.*libpng.*libpugixml")
+        self.addCleanup(subprocess.run, [*AS_ROOT, "dpkg", "--purge", "fogcheck"], capture_output=True)
+        self.call(*AS_ROOT, "apt-get", "install", "-y", "--no-install-recommends", package)
+        self.check_suite("/usr/bin/fogcheck")
+        self.assertIn("/usr/share/man/man1/fogcheck.1", self.call("dpkg-deb", "-c", package))
+        self.check_library_example()
+
+    def test_tarball(self):
+        self.call("tar", "xf", self.pack("TGZ", "*.tar.gz"), "--one-top-level=unpacked", "--strip-components=1")
+        self.check_suite("unpacked/bin/fogcheck")
+
+    def test_plain_cmake_from_a_git_url(self):
+        self.call("git", "clone", "-q", SOURCE.as_uri(), "clone")
+        self.call("cmake", "-S", "clone", "-B", "clone/build", "-DBUILD_TESTING=OFF", "-DCMAKE_BUILD_TYPE=None")
+        self.call("cmake", "--build", "clone/build", "-j", os.cpu_count())
+        self.call("cmake", "--install", "clone/build", "--prefix", "installed")
+        self.call("rm", "-rf", "clone")
+        self.assertIn("PASS", self.call("installed/bin/fogcheck", "run", "--baseline", "known"))
+
+    def test_library_through_fetchcontent(self):
+        commit = self.call("git", "-C", SOURCE, "rev-parse", "HEAD").strip()
+        self.check_library_example(f"-DFOGCHECK_GIT_URL={SOURCE.as_uri()}", f"-DFOGCHECK_GIT_TAG={commit}")

@@ -1,0 +1,24 @@
+"""The Windows workers, under Wine."""
+from support import BUILD, FOGCHECK, WORKERS, CliTest
+
+
+class Windows(CliTest):
+    def run_worker(self, worker, *options):
+        env = {"WINEPREFIX": str(BUILD / "wine"), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml="}
+        # A server that outlasts each worker saves starting Wine anew for every retry.
+        script = 'mkdir -p "$WINEPREFIX"; wineserver -p; wineboot >/dev/null 2>&1; "$@"; code=$?; wineserver -k; wineserver -w; exit $code'
+        text = self.call("xvfb-run", "-a", "sh", "-c", script, "sh", FOGCHECK, "run", "--baseline", "known", "--renderer", f"wine '{WORKERS}/{worker}'", *options, env=env)
+        self.assertIn("Baseline: known", text)
+        return self.cases()
+
+    def test_wgl_runs_the_whole_suite(self):
+        cases = self.run_worker("fogcheck-gl-worker.exe")
+        self.assertEqual(self.results()["driver"]["platform"], "wgl")
+        self.assertGreater([case["status"] for case in cases.values()].count("Pass"), 800)
+
+    def test_direct3d_9_finds_that_wine_does_vertex_fog_per_pixel(self):
+        cases = self.run_worker("fogcheck-d3d9-worker.exe")
+        self.assertEqual({cases[f"type.table.{shape}.{kind}"]["status"] for shape in ("ramp", "slant") for kind in range(3)}, {"Pass"})
+        self.assertEqual(cases["type.range.wall.5"]["status"], "Pass")
+        self.assertEqual(cases["hint.vertex-fog"]["outcome"], "Fail")
+        self.assertIn("per pixel", cases["hint.vertex-fog"]["diagnosis"]["sentence"])

@@ -1,0 +1,74 @@
+// What the fuzzers run, and the unit tests replay. Refusing input is fine; any other exception or a crash is a bug.
+#pragma once
+
+#include <string_view>
+
+#include "reference/judge.hpp"
+#include "reports/baseline.hpp"
+#include "reports/formats.hpp"
+#include "runner/gl/calls.hpp"
+#include "runner/protocol.hpp"
+
+namespace fogcheck::fuzz {
+
+inline void cases(std::string_view text) {
+  for (const auto& one : parse_cases(text, "fuzz.json").cases) {
+    if (one.scene.width * one.scene.height > 64 * 64 || count_vertices(one.scene.steps) > 200 || !validate(one).empty())
+      continue;
+    const auto driver = ideal_driver(one.scene);
+    write_request(one.name, adapt_scene(one.scene, driver), driver);
+    plan_calls(one.scene, driver);
+    judge_image(one, nominal_image(one));
+    return;
+  }
+}
+
+inline void baseline(std::string_view text) try {
+  std::vector<CaseResult> none;
+  apply_baseline(read_baseline(text), none, [](const std::string&) { return true; });
+} catch (const InputError&) {
+  return;
+}
+
+inline void results(std::string_view text) try {
+  const auto runs = merge_shards({read_results_json(text)});
+  html_report(runs);
+  junit_xml(runs[0]);
+  markdown_summary(runs[0]);
+  terminal_summary(runs[0], summarise(runs[0]));
+} catch (const InputError&) {
+  return;
+}
+
+/// A hello line, a reply line and the pixels.
+inline void protocol(std::string_view text) try {
+  static const auto scene =
+      parse_cases(R"({"name": "a", "size": [2, 2], "fog": {}, "geometry": [{"rect": [-1, -1, 1, 1], "z": -0.5}]})", "")
+          .cases.at(0);
+  const auto line = [&] {
+    const auto taken = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(taken.size() + 1, text.size()));
+    return taken;
+  };
+  const auto driver = parse_hello(line());
+  auto observation = parse_reply(line(), scene.name, scene.scene, driver);
+  auto& image = observation.image;
+  std::copy_n(text.begin(), std::min(text.size(), image.bytes.size()), image.bytes.begin());
+  if (!observation.skip_reason.empty()) return;
+  Reference reference(scene, driver, image.bits, {0, observation.model});
+  const auto verdict = reference.judge(image, observation.readings);
+  if (verdict.grade == Grade::Fail) diagnose(reference, observation, verdict);
+} catch (const InputError&) {
+  return;
+} catch (const WorkerRefusal&) {
+  return;
+}
+
+struct Target {
+  const char* name;
+  void (*run)(std::string_view);
+};
+inline constexpr Target targets[] = {
+    {"cases", cases}, {"baseline", baseline}, {"results", results}, {"protocol", protocol}};
+
+}  // namespace fogcheck::fuzz

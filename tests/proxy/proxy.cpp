@@ -1,0 +1,170 @@
+#include "tests/proxy/proxy.hpp"
+
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+namespace proxy {
+namespace {
+
+struct State {
+  std::map<std::string, void*> hooks;
+  std::vector<std::function<void()>> undo;
+  bool inside_begin = false;
+  bool context_is_new = false;
+};
+
+State& state() {
+  static State instance;
+  return instance;
+}
+
+template <class Function>
+Function* egl(const char* name) {
+  static void* library = dlopen("libEGL.so.1", RTLD_NOW);
+  return reinterpret_cast<Function*>(dlsym(library, name));
+}
+
+std::vector<Behaviour> all_behaviours() {
+  std::vector<Behaviour> all;
+  for (const auto& some : {picture_faults(), state_faults(), other_behaviours()})
+    all.insert(all.end(), some.begin(), some.end());
+  return all;
+}
+
+template <class T>
+void fog(const char* form, GLenum name, const T* values, const std::function<void(GLenum, const T*)>& pass_on) {
+  FogCall call{form, name};
+  std::copy_n(values, name == GL_FOG_COLOR && call.form.size() == 2 ? 4 : 1, call.values.begin());
+  if (listeners().fog && !state().inside_begin) listeners().fog(call);
+  std::array<T, 4> changed{};
+  std::ranges::transform(call.values, changed.begin(), [](double value) { return static_cast<T>(value); });
+  if (!call.dropped) pass_on(call.name, changed.data());
+}
+
+void begin_draw(DrawCall::Route route, GLenum primitive) {
+  if (listeners().draw && !is_compiling()) listeners().draw({route, primitive});
+}
+
+void end_draw() {
+  auto undo = std::exchange(state().undo, {});
+  std::for_each(undo.rbegin(), undo.rend(), [](const auto& step) { step(); });
+}
+
+void hook_common_calls() {
+  using enum DrawCall::Route;
+  HOOK(glFogf, [](GLenum name, GLfloat value) {
+    fog<GLfloat>("f", name, &value, [](GLenum n, const GLfloat* v) { REAL(glFogf)(n, *v); });
+  });
+  HOOK(glFogi, [](GLenum name, GLint value) {
+    fog<GLint>("i", name, &value, [](GLenum n, const GLint* v) { REAL(glFogi)(n, *v); });
+  });
+  HOOK(glFogfv, [](GLenum name, const GLfloat* values) { fog<GLfloat>("fv", name, values, REAL(glFogfv)); });
+  HOOK(glFogiv, [](GLenum name, const GLint* values) { fog<GLint>("iv", name, values, REAL(glFogiv)); });
+  HOOK(glBegin, [](GLenum mode) {
+    begin_draw(Immediate, mode);
+    state().inside_begin = true;
+    REAL(glBegin)(mode);
+  });
+  HOOK(glEnd, [] {
+    REAL(glEnd)();
+    state().inside_begin = false;
+    end_draw();
+  });
+  HOOK(glDrawArrays, [](GLenum mode, GLint first, GLsizei count) {
+    begin_draw(Arrays, mode);
+    REAL(glDrawArrays)(mode, first, count);
+    end_draw();
+  });
+  HOOK(glDrawElements, [](GLenum mode, GLsizei count, GLenum type, const void* indices) {
+    begin_draw(Elements, mode);
+    REAL(glDrawElements)(mode, count, type, indices);
+    end_draw();
+  });
+}
+
+void install() {
+  hook_common_calls();
+  const char* wanted = std::getenv("FOGCHECK_PROXY");
+  if (!wanted || !*wanted) return;
+  const auto all = all_behaviours();
+  const auto found = std::ranges::find(all, wanted, &Behaviour::name);
+  if (found == all.end()) {
+    std::fprintf(stderr, "the proxy has no behaviour %s\n", wanted);
+    std::abort();
+  }
+  found->install();
+}
+
+}  // namespace
+
+void* real_address(const char* name) {
+  return reinterpret_cast<void*>(egl<decltype(eglGetProcAddress)>("eglGetProcAddress")(name));
+}
+
+void set_hook(const char* name, void* function) { state().hooks[name] = function; }
+
+Listeners& listeners() {
+  static Listeners instance;
+  return instance;
+}
+
+std::array<GLfloat, 4> get4(GLenum name) {
+  std::array<GLfloat, 4> values{};
+  REAL(glGetFloatv)(name, values.data());
+  return values;
+}
+
+GLfloat get(GLenum name) { return get4(name)[0]; }
+bool is(GLenum name, GLenum value) { return get(name) == static_cast<GLfloat>(value); }
+bool is_compiling() { return get(GL_LIST_INDEX) != 0; }
+void after_draw(std::function<void()> undo) { state().undo.push_back(std::move(undo)); }
+
+void override_fog(GLenum name, std::array<GLfloat, 4> value) {
+  after_draw([name, old = get4(name)] { REAL(glFogfv)(name, old.data()); });
+  REAL(glFogfv)(name, value.data());
+}
+
+void override_enable(GLenum name, bool on) {
+  after_draw([name, old = REAL(glIsEnabled)(name)] { (old ? REAL(glEnable) : REAL(glDisable))(name); });
+  (on ? REAL(glEnable) : REAL(glDisable))(name);
+}
+
+}  // namespace proxy
+
+// The rest of EGL is found in libEGL, which this library depends on.
+extern "C" {
+
+/// One line for each: kind, name and causes, separated by tabs.
+const char* fogcheck_proxy_behaviours() {
+  static std::string text;
+  text.clear();
+  for (const auto& one : proxy::all_behaviours()) text += one.kind + '\t' + one.name + '\t' + one.causes + '\n';
+  return text.c_str();
+}
+
+__eglMustCastToProperFunctionPointerType eglGetProcAddress(const char* procname) {
+  static const bool installed = (proxy::install(), true);
+  if (!installed || std::ranges::count(proxy::listeners().withheld, procname) > 0) return nullptr;
+  const auto hook = proxy::state().hooks.find(procname);
+  return reinterpret_cast<__eglMustCastToProperFunctionPointerType>(
+      hook == proxy::state().hooks.end() ? proxy::real_address(procname) : hook->second);
+}
+
+EGLContext eglCreateContext(EGLDisplay dpy, EGLConfig config, EGLContext share_context, const EGLint* attrib_list) {
+  proxy::state().context_is_new = true;
+  return proxy::egl<decltype(eglCreateContext)>("eglCreateContext")(dpy, config, share_context, attrib_list);
+}
+
+EGLBoolean eglMakeCurrent(EGLDisplay dpy, EGLSurface draw, EGLSurface read, EGLContext ctx) {
+  const auto made = proxy::egl<decltype(eglMakeCurrent)>("eglMakeCurrent")(dpy, draw, read, ctx);
+  if (std::exchange(proxy::state().context_is_new, false) && proxy::listeners().new_context)
+    proxy::listeners().new_context();
+  return made;
+}
+}

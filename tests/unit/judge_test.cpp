@@ -1,0 +1,181 @@
+#include "reference/diagnose.hpp"
+#include "tests/unit/support.hpp"
+
+namespace fogcheck::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+const Case& exp_ramp() {
+  static const auto ramp = ramp_case(R"("density": 0.1)");
+  return ramp;
+}
+
+/// The nominal image with one channel of one pixel so many codes above its range.
+Image with_pixel_off(const Case& the_case, int x, int y, std::size_t channel, int codes) {
+  auto image = nominal_image(the_case);
+  auto color = image.at(x, y);
+  color[channel] = allowed_pixel(the_case, x, y).at(0)[channel].hi + codes / 255.0;
+  image.set(x, y, color);
+  return image;
+}
+
+TEST(Judge, NamesTheModelsThatFit) {
+  EXPECT_THAT(judge_image(exp_ramp(), nominal_image(exp_ramp())).models,
+              ElementsAre("plane/fragment", "plane/vertex-distance"));
+  EXPECT_THAT(judge_image(exp_ramp(), nominal_image(exp_ramp(), "plane/vertex")).models, ElementsAre("plane/vertex"));
+}
+
+TEST(Judge, RefusesOnePixelOffInAnyChannel) {
+  for (std::size_t channel = 0; channel < 4; ++channel) {
+    EXPECT_EQ(judge_image(exp_ramp(), with_pixel_off(exp_ramp(), 20, 40, channel, 0)).grade, Grade::Pass);
+    EXPECT_EQ(judge_image(exp_ramp(), with_pixel_off(exp_ramp(), 20, 40, channel, 1)).grade, Grade::Warn);
+    const auto verdict = judge_image(exp_ramp(), with_pixel_off(exp_ramp(), 20, 40, channel, 2));
+    EXPECT_EQ(verdict.grade, Grade::Fail);
+    EXPECT_EQ(verdict.bad_pixels, 1);
+    EXPECT_THAT(verdict.message, HasSubstr("at pixel (20, 40)"));
+  }
+  EXPECT_EQ(judge_image(exp_ramp(), with_pixel_off(exp_ramp(), 1, 1, 0, 2)).grade, Grade::Fail);
+}
+
+TEST(Judge, TakesExtraTolerance) {
+  EXPECT_EQ(judge_image(exp_ramp(), with_pixel_off(exp_ramp(), 20, 40, 0, 3), {3, ""}).grade, Grade::Pass);
+}
+
+TEST(Judge, NeverMergesModels) {
+  auto image = nominal_image(exp_ramp());
+  const auto other = nominal_image(exp_ramp(), "plane/vertex");
+  std::copy_n(other.bytes.begin(), image.bytes.size() / 2, image.bytes.begin());
+  EXPECT_EQ(judge_image(exp_ramp(), image).grade, Grade::Fail);
+}
+
+TEST(Judge, AllowsAModelForEachStateButNotForEachDraw) {
+  const auto two_draws = [](const std::string& between) {
+    return make_case(R"("projection": {"ortho": [-1, 1, -1, 1, 0, 100]}, "fog": {"density": 0.1}, "steps": [
+        {"draw": {"rect": [-1, -1, 1, 0], "z": [-2, -50]}}, )" +
+                     between + R"({"draw": {"rect": [-1, 0, 1, 1], "z": [-2, -50]}}])");
+  };
+  const auto same = two_draws(""), changed = two_draws(R"({"set": {"hint": "fastest"}}, )");
+  auto image = nominal_image(same);
+  const auto other = nominal_image(same, "plane/vertex");
+  std::copy_n(other.bytes.begin(), image.bytes.size() / 2, image.bytes.begin());
+  EXPECT_EQ(judge_image(same, image).grade, Grade::Fail);
+  EXPECT_EQ(judge_image(changed, image).grade, Grade::Pass);
+}
+
+TEST(Judge, FailsNan) {
+  const auto ramp = ramp_case(R"("density": 0.1)", R"("target": "float", )");
+  auto image = nominal_image(ramp);
+  EXPECT_EQ(judge_image(ramp, image).grade, Grade::Pass);
+  auto color = image.at(20, 40);
+  color[1] = std::nan("");
+  image.set(20, 40, color);
+  EXPECT_EQ(judge_image(ramp, image).grade, Grade::Fail);
+}
+
+TEST(Judge, GradesPerVertexFogByVersionHintAndExtension) {
+  const auto image = nominal_image(exp_ramp(), "plane/vertex");
+  EXPECT_EQ(judge_on(gl_driver(21), exp_ramp(), image).grade, Grade::Pass);
+  EXPECT_EQ(judge_on(gl_driver(40), exp_ramp(), image).grade, Grade::Pass);
+  EXPECT_EQ(judge_on(gl_driver(43), exp_ramp(), image).grade, Grade::Warn);
+  EXPECT_EQ(judge_on(gl_driver(21, {"fog_distance"}), exp_ramp(), image).grade, Grade::Warn);
+  EXPECT_EQ(judge_on(gl_driver(21), ramp_case(R"("density": 0.1, "hint": "nicest")"), image).grade, Grade::Warn);
+}
+
+Case wide_wall(const std::string& fog, const std::string& more = "") {
+  return make_case(more +
+                   R"("projection": {"frustum": [-1, 1, -1, 1, 1, 99]}, "fog": {"end": 40, "color": [0, 0, 0], )" +
+                   fog + R"(},
+      "geometry": [{"rect": [-15, -15, 15, 15], "z": -20}])");
+}
+
+TEST(Judge, LetsTheReportedDistanceModeFixTheDistance) {
+  const auto free = wide_wall(R"("mode": "linear")");
+  const auto radial = nominal_image(free, "radial/vertex-distance");
+  EXPECT_EQ(judge_on(gl_driver(21), free, radial).grade, Grade::Pass);
+  EXPECT_EQ(judge_on(gl_driver(21, {"fog_distance"}), free, radial).grade, Grade::Fail);
+  EXPECT_EQ(judge_on(gl_driver(46, {"fog_distance"}),
+                     wide_wall(R"("mode": "linear", "distance": "radial", "hint": "nicest")"), radial)
+                .grade,
+            Grade::Pass);
+}
+
+TEST(Judge, HoldsTypesAndRequiredModels) {
+  const auto free = wide_wall(R"("mode": "linear")"), table = wide_wall(R"("type": 0)"),
+             range = wide_wall(R"("type": 4)");
+  const auto radial = nominal_image(free, "radial/fragment");
+  EXPECT_EQ(judge_on(gl_driver(21), table, radial).grade, Grade::Warn);
+  EXPECT_EQ(judge_image(table, radial).grade, Grade::Fail);
+  EXPECT_EQ(judge_on(gl_driver(21), range, radial).grade, Grade::Fail);
+  EXPECT_EQ(judge_image(free, radial, {0, "radial/fragment"}).grade, Grade::Pass);
+  EXPECT_EQ(judge_image(free, radial, {0, "plane/fragment"}).grade, Grade::Fail);
+  EXPECT_THROW(judge_image(free, radial, {0, "radial"}), InputError);
+}
+
+TEST(Judge, LetsExpectedPixelsRuleAModelOut) {
+  const auto planar =
+      wide_wall(R"("mode": "linear")", R"("expect": [{"pixel": [10, 50], "color": [0.5, 0.5, 0.5]}], )");
+  EXPECT_EQ(judge_image(planar, nominal_image(planar)).grade, Grade::Pass);
+  EXPECT_THAT(judge_image(planar, nominal_image(planar, "radial/fragment")).message,
+              HasSubstr("expected pixels rule out"));
+}
+
+TEST(Judge, AllowsScreenLinearFogBeforeVersion21Only) {
+  const auto slant =
+      make_case(R"("projection": {"frustum": [-1, 1, -1, 1, 1, 200]}, "fog": {"mode": "linear", "end": 50},
+      "geometry": [{"primitive": "triangle_strip", "positions": [[-6, -6, -8], [30, -30, -40], [-6, 6, -8], [30, 30, -40]]}])");
+  const auto affine =
+      nominal_image(make_case(R"("projection": {"ortho": [-1, 1, -1, 1, 0, 99]}, "fog": {"mode": "linear", "end": 50},
+      "geometry": [{"rect": [-0.75, -0.75, 0.75, 0.75], "z": [-8, -40]}])"));
+  EXPECT_EQ(judge_on(gl_driver(20), slant, affine).grade, Grade::Pass);
+  EXPECT_EQ(judge_on(gl_driver(21), slant, affine).grade, Grade::Fail);
+}
+
+TEST(Judge, SaysWhatWasDrawnWhereNothingIsDefined) {
+  const auto verdict = judge_image(ramp_case(R"("mode": "linear", "start": 5, "end": 5)"),
+                                   nominal_image(ramp_case(R"("enabled": false)")));
+  EXPECT_EQ(verdict.grade, Grade::Pass);
+  EXPECT_THAT(verdict.notes, ElementsAre(HasSubstr("undefined; the driver drew no fog")));
+}
+
+TEST(Judge, ChecksErrorsAndAnswers) {
+  const auto state =
+      make_case(R"("steps": [{"set": {"density": -1}, "error": "invalid_value"}, {"query": "density"}])");
+  const auto judge = [&](const std::vector<Reading>& readings) {
+    return Reference(state, gl_driver(21), {8, 8, 8, 8}).judge(nominal_image(state), readings);
+  };
+  EXPECT_EQ(judge({{gl::invalid_value}, {0, {1}}}).grade, Grade::Pass);
+  EXPECT_EQ(judge({{}, {0, {1}}}).message, "setting GL_FOG_DENSITY raised no error, where GL_INVALID_VALUE is due");
+  EXPECT_EQ(judge({{gl::invalid_value}, {0, {-1}}}).message, "GL_FOG_DENSITY reads as -1, where 1 is due");
+  EXPECT_EQ(judge({{gl::invalid_value}, {0, {std::nan("")}}}).grade, Grade::Fail);
+}
+
+TEST(Diagnosis, SaysWhatWasDrawnInstead) {
+  const std::array<const char*, 3> rows[] = {
+      {R"("density": 0.1)", R"("enabled": false)", "cause: fog was not applied\n"},
+      {R"("mode": "exp2", "density": 0.05)", R"("density": 0.05)", "cause: matches EXP; EXP2 was asked for\n"},
+      {R"("density": 0.3)", R"("density": 0.4328)", "cause: density acts as 0.433, which is 0.3 x log2(e)\n"},
+      {R"("density": 0.05)", R"("density": 0.06)", "cause: density acts as 0.06"},
+      {R"("mode": "linear", "start": 50, "end": 10)", R"("enabled": false)", "cause: inverted fog was switched off\n"},
+      {R"("mode": "linear", "start": 10, "end": 50)", R"("mode": "linear", "start": 20, "end": 40)",
+       "cause: start and end act as 20 and 40"}};
+  for (const auto& [asked, drawn, sentence] : rows)
+    EXPECT_THAT(explain(ramp_case(asked), nominal_image(ramp_case(drawn))).text, HasSubstr(sentence));
+}
+
+TEST(Diagnosis, ClaimsNoCauseThatLeavesAPixelUnexplained) {
+  auto image = nominal_image(ramp_case(R"("enabled": false)"));
+  image.set(20, 40, {0, 0, 1, 1});
+  EXPECT_THAT(explain(exp_ramp(), image).text, HasSubstr("cause: none is known"));
+}
+
+TEST(Matcher, ExplainsAFailure) {
+  testing::StringMatchResultListener listener;
+  EXPECT_FALSE(
+      testing::ExplainMatchResult(ConformsTo(exp_ramp()), nominal_image(ramp_case(R"("enabled": false)")), &listener));
+  EXPECT_THAT(listener.str(), testing::AllOf(HasSubstr("fog was not applied"), HasSubstr("2304 bad pixels")));
+}
+
+}  // namespace
+}  // namespace fogcheck::test

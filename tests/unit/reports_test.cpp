@@ -1,0 +1,139 @@
+#include <nlohmann/json.hpp>
+
+#include "cases/limits.hpp"
+#include "reports/baseline.hpp"
+#include "reports/formats.hpp"
+#include "runner/protocol.hpp"
+#include "tests/fuzz/targets.hpp"
+#include "tests/unit/support.hpp"
+
+namespace fogcheck::test {
+namespace {
+
+using enum Status;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+CaseResult result(const std::string& name, Status outcome, std::vector<Cause> causes = {},
+                  std::vector<int> symptoms = {}) {
+  CaseResult made;
+  made.name = name;
+  made.status = *(made.outcome = outcome);
+  made.evidence = {std::move(causes), std::move(symptoms)};
+  return made;
+}
+
+Status status_under(const std::string& baseline, const CaseResult& one) {
+  std::vector cases = {one};
+  apply_baseline(read_baseline(baseline), cases, [](const std::string&) { return false; });
+  return cases.at(0).status;
+}
+
+TEST(Baseline, HidesNothingNew) {
+  const std::tuple<const char*, Status, Status> rows[] = {{"a,Fail", Fail, ExpectedFail},
+                                                          {"a,Crash", Crash, ExpectedFail},
+                                                          {"a,Fail", Crash, Crash},
+                                                          {"a,Crash", Timeout, Timeout},
+                                                          {"a,Fail", Flake, Flake},
+                                                          {"a,Fail", Pass, UnexpectedImprovement},
+                                                          {"a,Fail", Warn, UnexpectedImprovement},
+                                                          {"a,Fail", Skip, Missing},
+                                                          {"a,Pass,0.1", Skip, Missing},
+                                                          {"a,Pass,0.1", Fail, Fail},
+                                                          {"a,Skip,0", Skip, Skip},
+                                                          {"a,Skip,0", Pass, Pass},
+                                                          {"a,ExpectedFail,0", Fail, ExpectedFail},
+                                                          {"a,ExpectedFail,0", Crash, Crash},
+                                                          {"b,Fail", Fail, Fail}};
+  for (const auto& [baseline, outcome, status] : rows)
+    EXPECT_EQ(status_under(baseline, result("a", outcome)), status) << baseline << " and " << status_name(outcome);
+}
+
+TEST(Baseline, FromJsonNoticesAnotherDiagnosis) {
+  Results before;
+  before.cases = {result("a", Fail, {{"not-applied", "fog was not applied"}})};
+  const auto baseline = write_results_json(before);
+  EXPECT_EQ(status_under(baseline, before.cases[0]), ExpectedFail);
+  EXPECT_EQ(status_under(baseline, result("a", Fail, {{"alpha-fogged", "alpha was fogged"}})), Fail);
+  EXPECT_EQ(status_under(baseline, result("a", Fail)), Fail);
+}
+
+TEST(Baseline, SurvivesWindowsAndSpreadsheets) {
+  for (const auto* text : {"# the reason\na,Fail\n", "\xEF\xBB\xBF# the reason\r\na,Fail\r\n\r\n",
+                           "sep=;\r\nName;Status\r\n;\r\n# the reason;\r\na;FAIL;0,5\r\n",
+                           "\"# the reason\",\"\"\r\"a\",\"Fail\"", "# the\n# reason\n a \t fail  # why\na,Fail\n"}) {
+    const auto baseline = read_baseline(text);
+    ASSERT_EQ(baseline.size(), 1) << text;
+    EXPECT_EQ(baseline.at("a").status, Fail);
+    EXPECT_EQ(baseline.at("a").reason, "the reason");
+  }
+}
+
+TEST(Baseline, RefusesWhatIsAmbiguous) {
+  const std::pair<std::string, const char*> rows[] = {
+      {"a,Fail\nb,Broken", "line 2"}, {"a,Fail\na,Crash", "both Fail and Crash"}, {"eq.*,Fail", "no patterns"},
+      {"a\n", "name,Status"},         {std::string("a\0,\0", 4), "UTF-16"},       {"{}", "not a results.json"}};
+  for (const auto& row : rows)
+    EXPECT_THAT([&] { read_baseline(row.first); }, ThrowsMessage<InputError>(HasSubstr(row.second)));
+}
+
+TEST(Diagnoses, GoToTheCauseThatExplainsMostAndNotToChance) {
+  const Cause real{"real", "r"}, chance{"chance", "c"}, fit{"fit", "f", 1.3};
+  std::vector cases = {result("a", Fail, {chance, real}, {1}), result("b", Fail, {real}, {1, 2, 3, 4}),
+                       result("c", Fail, {real}, {5}),         result("d", Fail, {chance}, {6}),
+                       result("e", Fail, {fit}, {7}),          result("f", Fail, {}, {8})};
+  choose_diagnoses(cases);
+  std::string ids;
+  for (const auto& one : cases) ids += one.diagnosis.value_or(Cause{"-", ""}).id + ' ';
+  EXPECT_EQ(ids, "real real real - - - ");
+}
+
+TEST(Results, OfFormat1StillOpenWhole) {
+  const auto text = read_file(FOGCHECK_SOURCE_DIR "/tests/data/format-1/results.json", limits::results_file_bytes);
+  EXPECT_EQ(nlohmann::json::parse(write_results_json(read_results_json(text))), nlohmann::json::parse(text));
+  EXPECT_EQ(read_baseline(text).size(),
+            read_baseline(read_file(FOGCHECK_SOURCE_DIR "/tests/data/format-1/results.csv", 1U << 20)).size());
+  EXPECT_THAT([] { read_results_json(R"({"format": 2, "driver": {}})"); },
+              ThrowsMessage<InputError>(HasSubstr("Upgrade fogcheck")));
+}
+
+TEST(Text, StaysText) {
+  EXPECT_EQ(printable("a\x1b[0m\n\xff\xC2\x9B\xEF\xBF\xBF\xC3\xA9"),
+            "a\\x1b[0m\\x0a\xEF\xBF\xBD\\u009b\\uffff\xC3\xA9");
+  EXPECT_EQ(shell_quoted("it's $(x)"), R"('it'\''s $(x)')");
+  Results results;
+  results.driver.renderer = "</script><b>|[x](y)";
+  results.cases = {result("a", Pass)};
+  EXPECT_THAT(html_report({results}), testing::Not(HasSubstr("</script><b>")));
+  EXPECT_THAT(markdown_summary(results), HasSubstr(R"(\</script\>\<b\>\|\[x\](y))"));
+}
+
+TEST(Protocol, NamesEachMistake) {
+  const auto hello = [](const char* line) { return [=] { parse_hello(line); }; };
+  const auto reply = [](const char* line) { return [=] { parse_reply(line, "a", Scene{}, Driver{}); }; };
+  const auto says = [](const char* text) { return ThrowsMessage<InputError>(HasSubstr(text)); };
+  EXPECT_THAT(hello("Welcome to the board"), says("but got \"Welcome to the board\""));
+  EXPECT_THAT(hello(R"({"protocol": 2, "renderer": "r"})"), says("protocol version 1"));
+  EXPECT_THAT(hello(R"({"protocol": 1})"), says("\"renderer\" is required"));
+  EXPECT_THAT(hello(R"({"protocol": 1, "renderer": "r", "features": ["fog_coords"]})"),
+              says("Did you mean \"fog_coord\"?"));
+  EXPECT_THAT(reply(R"({"name": "b", "size": [64, 64]})"), says("the name of the scene just sent"));
+  EXPECT_THAT(reply(R"({"name": "a", "size": [100000, 100000]})"), says("the scene's size, [64, 64]"));
+  EXPECT_THAT(reply(R"({"name": "a", "size": [64, 64], "sample": "f32"})"), says("do not fit"));
+  EXPECT_THAT(reply(R"({"name": "a", "size": [64, 64], "pixels": 1})"), says("unknown key \"pixels\""));
+}
+
+TEST(Fuzzing, ItsKeptInputsAreTakenOrRefusedCleanly) {
+  int inputs = 0;
+  for (const auto& target : fuzz::targets) {
+    for (const auto& file :
+         std::filesystem::directory_iterator(std::string(FOGCHECK_SOURCE_DIR "/tests/fuzz/corpus/") + target.name)) {
+      EXPECT_NO_THROW(target.run(read_file(file, 1U << 20))) << file;
+      ++inputs;
+    }
+  }
+  EXPECT_GE(inputs, 4);
+}
+
+}  // namespace
+}  // namespace fogcheck::test

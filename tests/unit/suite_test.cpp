@@ -1,0 +1,84 @@
+// The built-in suite must mean something.
+#include <nlohmann/json.hpp>
+
+#include "cases/rules.hpp"
+#include "cases/scene_json.hpp"
+#include "reference/measure.hpp"
+#include "reference/model_search.hpp"
+#include "tests/unit/support.hpp"
+
+namespace fogcheck::test {
+namespace {
+
+bool draws(const Case& one) { return trace_scene(one.scene, ideal_driver(one.scene)).batches.size() > 1; }
+
+TEST(Suite, HasACaseForEveryRuleOrTheReason) {
+  std::set<std::string> covered;
+  for (const auto& one : built_in_cases()) covered.insert(one.rule);
+  for (const auto& rule : rules()) {
+    if (rule.level != "INFO") EXPECT_NE(covered.contains(rule.id), !rule.no_case.empty()) << rule.id;
+  }
+}
+
+TEST(Suite, DescribesEachCaseAndLoosensNone) {
+  for (const auto& one : built_in_cases()) {
+    EXPECT_FALSE(one.rule.empty() || one.description.empty() || one.description.find('$') != std::string::npos)
+        << one.name;
+    EXPECT_EQ(one.tolerance, 0) << one.name;
+    EXPECT_EQ(draws(one), !one.expect.empty()) << one.name << " needs expected pixels exactly if it draws";
+  }
+}
+
+TEST(Suite, RepeatsNoSceneUnderOneRule) {
+  std::map<std::string, std::string> seen;
+  for (const auto& one : built_in_cases()) {
+    const auto [earlier, is_new] = seen.emplace(one.rule + write_steps(one.scene).dump(), one.name);
+    EXPECT_TRUE(is_new) << one.name << " repeats " << earlier->second;
+  }
+}
+
+TEST(Suite, IsTightEnough) {
+  for (const auto& one : built_in_cases()) {
+    const auto driver = ideal_driver(one.scene);
+    Reference reference(one, driver, driver.bits);
+    const auto tightness = measure(reference.canvas(), Choice(reference.canvas().groups().size()), nullptr, 256);
+    // Lines may stray by a whole pixel, and blending adds the rounding of its inputs.
+    EXPECT_LE(tightness.typical_range, 4) << one.name;
+    EXPECT_LE(tightness.widest_range, 8) << one.name;
+    EXPECT_LE(tightness.edge_share, 0.25) << one.name;
+  }
+}
+
+TEST(Suite, FailsAnEmptyPictureAndPassesTheNominalOne) {
+  for (const auto& one : built_in_cases()) {
+    if (!draws(one)) continue;
+    auto empty = one;
+    empty.scene.steps.clear();
+    EXPECT_EQ(judge_image(one, nominal_image(empty)).grade, Grade::Fail) << one.name;
+    EXPECT_EQ(judge_image(one, nominal_image(one)).grade, Grade::Pass) << one.name;
+  }
+}
+
+TEST(Suite, RulesOutNoLegalModel) {
+  for (const auto& one : built_in_cases()) {
+    // GL 2.0 has the most models, and fine subpixels give each the least room.
+    auto driver = ideal_driver(one.scene);
+    driver.api = Api::Gl;
+    driver.version = driver.has("gl21") ? 21 : 20;
+    driver.subpixel_bits = 12;
+    Reference reference(one, driver, driver.bits);
+    auto& canvas = reference.canvas();
+    for (const auto& expected : one.expect) {
+      const int group = canvas.group_of(canvas.run_at(expected.x, expected.y).layer);
+      if (!expected.model.empty() || one.scene.fog_type || group < 0) continue;
+      Choice choice(canvas.groups().size());
+      const auto& models = canvas.groups()[static_cast<std::size_t>(group)].models;
+      for (auto& model = choice[static_cast<std::size_t>(group)]; model < models.size(); ++model) {
+        EXPECT_LE(expectation_excess(canvas, expected, choice), 0) << one.name << " rules out " << models[model].name();
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace fogcheck::test
