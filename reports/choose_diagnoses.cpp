@@ -41,6 +41,10 @@ bool is_convincing(const Candidate& candidate) {
   std::set<int> symptoms;
   for (const auto& [result, cause] : candidate.explains) {
     const auto& own = result->evidence.symptoms;
+    // An image with no fog or full fog shows nothing of a curve.
+    if (candidate.cause->breadth == Cause::Breadth::Curve &&
+        std::ranges::count(result->evidence.causes, Cause::Breadth::Symptom, &Cause::breadth) > 0)
+      continue;
     if (own.empty() || own.size() >= convincing_symptoms) return true;
     symptoms.insert(own.begin(), own.end());
   }

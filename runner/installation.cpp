@@ -30,7 +30,7 @@ std::optional<fs::path> known_baseline_path(const Driver& driver) {
   for (const auto& entry : Node(index).items()) {
     const auto matches = [&](const auto& member) {
       const auto& value = facts.at(member.first);
-      return std::regex_search((value.is_string() ? value.template get<std::string>() : dump(value)).substr(0, 500),
+      return std::regex_search((value.is_string() ? value.template get<std::string>() : dump(value)).substr(0, 1000),
                                std::regex(member.second.text()));
     };
     if (std::ranges::all_of(entry.at("match").members(), matches)) return folder / entry.at("file").text();

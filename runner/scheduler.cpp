@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <thread>
+
 #include "runner/parallel.hpp"
 
 namespace fogcheck {
@@ -32,11 +34,23 @@ std::string Scheduler::stop_reason() const {
   return interrupted() ? "the run was interrupted" : death_;
 }
 
+/// A start can fail through no fault of the case, as when an X server resets just as its last client has gone.
+std::unique_ptr<WorkerClient> Scheduler::start_worker() const {
+  auto worker = std::make_unique<WorkerClient>(options_.driver);
+  try {
+    worker->driver();
+    return worker;
+  } catch (const WorkerFault&) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    return std::make_unique<WorkerClient>(options_.driver);
+  }
+}
+
 CaseResult Scheduler::attempt(Lane& lane, const Job& job) {
   const auto& the_case = *job.the_case;
+  if (!lane.worker) lane = {start_worker()};
   const auto start = Clock::now();
   CaseResult result;
-  if (!lane.worker) lane = {std::make_unique<WorkerClient>(options_.driver)};
   try {
     const auto observation = lane.worker->render(the_case);
     result = evaluate(the_case, driver(), observation, options_, job.depth);
@@ -68,6 +82,7 @@ CaseResult Scheduler::settle(Lane& lane, const Job& job) {
 
   result.message = fmt::format("{} at first, and {} in a new process. At first: {}", status_name(result.status),
                                status_name(second.status), result.message);
+  if (second.failed()) result.notes.push_back("in the new process: " + second.message);
   result.evidence = {};
   result.warning.clear();
   if (previous && !second.failed()) {

@@ -36,6 +36,7 @@ class Scheduler {
     const Case* previous = nullptr;  ///< The last case that this very process drew.
   };
 
+  [[nodiscard]] std::unique_ptr<WorkerClient> start_worker() const;
   CaseResult attempt(Lane& lane, const Job& job);
   CaseResult settle(Lane& lane, const Job& job);
   void watch_for_dead_driver(const CaseResult& result);

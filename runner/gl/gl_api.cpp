@@ -141,6 +141,8 @@ void* GlApi::address(const std::string& function) {
 }
 
 void GlApi::run(const std::vector<Call>& calls, std::vector<Buffer>& buffers) {
+  // Looking a function up may itself call GL, which must not happen between Begin and End.
+  for (const auto& call : calls) address(call.function + call.suffix);
   for (const auto& call : calls) {
     Invocation invocation{call, buffers};
     invokers().at(call.function)(address(call.function + call.suffix), invocation);

@@ -24,7 +24,7 @@ class Protocol(CliTest):
         for script, message in (("echo debug; cat", "Print anything else to standard error"), ("yes", 'but got "y"'),
                                 ("cat /dev/zero", "longer than the limit"),
                                 (HEADER + "head -c 12288 /dev/zero", "12288 of 16384 bytes of pixels came"),
-                                (HEADER + "head -c 20000 /dev/zero; cat", "output goes on after"),
+                                (HEADER + "dd if=/dev/zero bs=20000 count=1; cat", "output goes on after"),
                                 ("""echo '{"name": "a", "size": [32, 32]}'; cat""", "expected the scene's size")):
             self.assertIn(message, self.fogcheck("run", cases, "--no-retry", "--renderer", HELLO + script, code=1))
             self.assertEqual(self.statuses(), {"a": "Crash"})

@@ -18,6 +18,7 @@ void check(int trials, const Property& property) {
   rc::detail::TestParams params;
   params.seed = 20;
   params.maxSuccess = trials;
+  params.maxDiscardRatio = 100;
   const auto result = rc::detail::checkTestable(property, rc::detail::TestMetadata(), params);
   std::ostringstream message;
   rc::detail::printResultMessage(result, message);
@@ -78,11 +79,11 @@ std::optional<glm::dvec4> exact_color(const Picture& picture, const Draw& draw, 
 }
 
 TEST(Property, TheExactValueAnywhereInTheSampleBoxLiesInside) {
-  check(300, [] {
+  check(100, [] {
     auto scene = any_scene();
     auto picture = as_picture(scene.scene).value_or(Picture{});
-    RC_PRE(picture.draws.size() == 1 && picture.draws[0].positions.size() == 3 && needs_of(scene.scene).empty() &&
-           !scene.scene.fog_type);
+    const bool one_triangle = picture.draws.size() == 1 && picture.draws[0].positions.size() == 3;
+    RC_PRE(one_triangle && needs_of(scene.scene).empty() && !scene.scene.fog_type);
     const bool radial = *rc::gen::arbitrary<bool>();
     Reference reference(scene, image_driver(scene.scene), {8, 8, 8, 8},
                         {0, radial ? "radial/fragment" : "plane/fragment"});

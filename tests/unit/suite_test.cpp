@@ -12,6 +12,15 @@ namespace {
 
 bool draws(const Case& one) { return trace_scene(one.scene, ideal_driver(one.scene)).batches.size() > 1; }
 
+/// A line may stray by a whole pixel, and a colour that is blended, copied or lit is rounded to codes twice.
+bool has_more_latitude(const Batch& batch) {
+  const auto* draw = std::get_if<Draw>(&batch.shape);
+  const auto* image = std::get_if<RasterImage>(&batch.shape);
+  return (draw && draw->primitive >= gl::lines && draw->primitive <= gl::line_strip) ||
+         (image && image->rect.kind == PixelRect::Kind::CopyPixels) || batch.state.params.on(Param::Blend) ||
+         batch.state.params.on(Param::Lighting) || batch.state.program.vertex >= VertexStage::ShowColor;
+}
+
 TEST(Suite, HasACaseForEveryRuleOrTheReason) {
   std::set<std::string> covered;
   for (const auto& one : built_in_cases()) covered.insert(one.rule);
@@ -42,8 +51,9 @@ TEST(Suite, IsTightEnough) {
     const auto driver = ideal_driver(one.scene);
     Reference reference(one, driver, driver.bits);
     const auto tightness = measure(reference.canvas(), Choice(reference.canvas().groups().size()), nullptr, 256);
-    // Lines may stray by a whole pixel, and blending adds the rounding of its inputs.
-    EXPECT_LE(tightness.typical_range, 4) << one.name;
+    const bool more_latitude =
+        one.rule == "PREC-VERTEX-COLOR" || std::ranges::any_of(reference.trace().batches, has_more_latitude);
+    EXPECT_LE(tightness.typical_range, more_latitude ? 7 : 3) << one.name;
     EXPECT_LE(tightness.widest_range, 8) << one.name;
     EXPECT_LE(tightness.edge_share, 0.25) << one.name;
   }
