@@ -113,6 +113,12 @@ void add_presence_faults(std::vector<Fault>& faults) {
        with_breadth(Cause::Breadth::Symptom, fault("not-applied", "fog was not applied", always, switch_off)),
        with_breadth(Cause::Breadth::Symptom, flag("full-fog", "the fog was at its thickest everywhere", always,
                                                   &Mistakes::factor_bounds, Interval(0))),
+       {"points-displaced",
+        [=](Batch& b) {
+          return (b.mistakes.displaced = is_kind(gl::points, gl::points)(b))
+                     ? "wide points are rightly fogged, but out of place"
+                     : "";
+        }},
        {"applied-when-off",
         [](Batch& b) {
           if (is_fogged(b) || params(b).on(Enabled) || std::holds_alternative<Clear>(b.shape)) return "";

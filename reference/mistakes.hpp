@@ -33,6 +33,7 @@ struct Mistakes {
   bool over_shader = false;
   bool option_blends_input = false;
   bool invisible = false;
+  bool displaced = false;
   bool any = false;  ///< Set with any of the above.
 };
 

@@ -60,11 +60,11 @@ void cover_line(Primitive& primitive, const Viewport& viewport, double width) {
   }
 }
 
-void cover_point(Primitive& primitive, const Viewport& viewport, double size) {
+void cover_point(Primitive& primitive, const Viewport& viewport, double size, bool displaced) {
   const auto& vertex = primitive.vertices.front();
   if (!(vertex.w() > 0)) return;
   const auto centre = viewport.position(vertex);
-  primitive.stray = viewport.stray(vertex);
+  primitive.stray = displaced ? Point{size / 2, size / 2} : viewport.stray(vertex);
   cover(primitive, box({centre.x - size / 2, centre.y - size / 2}, size, size), is_inside(vertex));
 }
 
@@ -112,7 +112,7 @@ Primitive draw_primitive(Polygon vertices, const Batch& batch, const Viewport& v
   primitive.vertices = std::move(vertices);
   if (primitive.undefined) return primitive;
   if (primitive.vertices.size() == 1) {
-    cover_point(primitive, viewport, params.number(Param::PointSize));
+    cover_point(primitive, viewport, params.number(Param::PointSize), batch.mistakes.displaced);
   } else if (primitive.vertices.size() == 2) {
     primitive.kind = Primitive::Kind::Line;
     cover_line(primitive, viewport, params.number(Param::LineWidth));

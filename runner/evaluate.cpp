@@ -100,7 +100,7 @@ CaseResult evaluate(const Case& the_case, const Driver& driver, const Observatio
   result.notes = verdict.notes;
   result.bad_pixels = verdict.bad_pixels;
   result.worst = verdict.worst;
-  if (depth >= Depth::Causes && verdict.grade == Grade::Fail)
+  if (depth >= Depth::Causes && (verdict.grade == Grade::Fail || (fails && verdict.bad_pixels > 0)))
     result.evidence = diagnose(reference, observation, verdict);
   if (depth < Depth::Usual) {
     result.detail.clear();

@@ -12,6 +12,10 @@
 namespace fogcheck {
 namespace {
 
+// One number picks a scene's uncommon feature. Those below the first are fog coordinates, and the last few are none.
+constexpr int distance_mode = 4, numbered_type = 5, first_stage = 6, last_stage = 9, programmed = 10, listed = 11,
+              changing = 12, raster_image = 13, wide_points = 14, feature_count = 18;
+
 class Generator {
  public:
   Generator(std::uint64_t seed, std::uint64_t index)
@@ -23,26 +27,26 @@ class Generator {
     to_object_ = out.contains("modelview") ? glm::inverse(glm::make_mat4(read_modelview(Node(out["modelview"])).data()))
                                            : glm::dmat4(1);
     // One uncommon feature a scene, so that a failure has one cause.
-    const int feature = below(16);
-    coords_ = feature < 4;
+    const int feature = below(feature_count);
+    coords_ = feature < distance_mode;
     out["fog"] = fog();
-    if (feature == 4) out["fog"]["distance"] = one_of({"radial", "plane", "plane_signed"});
-    if (feature == 5) {
+    if (feature == distance_mode) out["fog"]["distance"] = one_of({"radial", "plane", "plane_signed"});
+    if (feature == numbered_type) {
       out["fog"].erase("mode");
       out["fog"]["type"] = one_of({0, 1, 2, 4, 5, 6});
     }
     auto& steps = out["steps"] = Json::array();
-    if (feature >= 6 && feature <= 9) steps.push_back({{"set", stage()}});
-    if (feature == 10) steps.push_back({{"program", program()}});
+    if (feature >= first_stage && feature <= last_stage) steps.push_back({{"set", stage()}});
+    if (feature == programmed) steps.push_back({{"program", program()}});
     for (int draws = 1 + below(2); draws > 0; --draws) {
-      const Json step = {{"draw", draw(steps, feature != 5)}};
-      if (feature == 11)
+      const Json step = {{"draw", draw(steps, feature)}};
+      if (feature == listed)
         steps.insert(steps.end(), {Json{{"list", Json::array({step})}}, Json{{"call_list", 1}}});
       else
         steps.push_back(step);
-      if (feature == 12) steps.push_back({{"set", fog()}});
+      if (feature == changing) steps.push_back({{"set", fog()}});
     }
-    if (feature == 13) {
+    if (feature == raster_image) {
       steps.push_back({{"raster_pos", position(0.8)}, {"color", color()}});
       steps.push_back({{one_of({"bitmap", "draw_pixels"}).get<std::string>(), {1 + below(8), 1 + below(8)}}});
     }
@@ -123,9 +127,10 @@ class Generator {
   }
   Json position(double reach) { return object_point(eye_point(reach)); }
 
-  Json draw(Json& steps, bool may_set) {
-    const auto primitive =
-        one_of({"triangles", "triangles", "triangles", "triangle_strip", "triangle_fan", "quads", "lines", "points"});
+  Json draw(Json& steps, int feature) {
+    const auto primitive = feature == wide_points ? Json("points")
+                                                  : one_of({"triangles", "triangles", "triangles", "triangle_strip",
+                                                            "triangle_fan", "quads", "lines", "points"});
     const double reach = one_of({0.9, 1.5, 4});
     Json out = {{"primitive", primitive}};
     auto& positions = out["positions"];
@@ -136,8 +141,8 @@ class Generator {
       const int count = primitive == "triangles" ? 3 : primitive == "lines" ? 2 : 3 + below(3);
       for (int i = 0; i < count; ++i) positions.push_back(position(reach));
     }
-    if (may_set && (primitive == "lines" || primitive == "points"))
-      steps.push_back({{"set", {{primitive == "lines" ? "line_width" : "point_size", 1 + below(6)}}}});
+    if (primitive == "lines" && feature != numbered_type) steps.push_back({{"set", {{"line_width", 1 + below(6)}}}});
+    if (feature == wide_points) steps.push_back({{"set", {{"point_size", 2 + below(8)}}}});
     const bool smooth = chance(0.4), negative = chance(0.1);
     if (!smooth) out["color"] = color();
     for (std::size_t i = 0, count = out["positions"].size(); i < count; ++i) {
