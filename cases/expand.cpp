@@ -119,6 +119,7 @@ class Substitution {
     if (dot == std::string_view::npos) {
       if (const auto found = variables.find(reference.substr(1)); found != variables.end()) return *found->second.value;
       std::vector<std::string_view> names;
+      names.reserve(variables.size());
       for (const auto& [name, choice] : variables) names.emplace_back(name);
       throw InputError(
           fmt::format("unknown variable \"{:.60}\". {}", reference, suggestion(reference.substr(1), names)), place);

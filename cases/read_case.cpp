@@ -13,7 +13,7 @@ namespace fogcheck {
 namespace {
 
 std::string read_known(const Node& node, const std::vector<std::string_view>& known, std::string_view what) {
-  const auto word = node.text();
+  auto word = node.text();
   if (std::ranges::find(known, word) != known.end()) return word;
   for (const auto name : known)
     if (folded(name) == folded(word)) return std::string(name);

@@ -1,5 +1,5 @@
 // Holds each step's error and answer against what the specification allows.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "reference/judge.hpp"
 

@@ -48,6 +48,9 @@ struct Fault {
 
 const std::vector<Fault>& named_faults();
 
+/// The rule that a cause breaks first of all, where that is plain; otherwise empty.
+std::string_view rule_broken_by(std::string_view cause_id);
+
 struct FactorSample;
 struct FittedFault {
   Fault fault;

@@ -271,6 +271,33 @@ void add_color_faults(std::vector<Fault>& faults) {
 
 }  // namespace
 
+std::string_view rule_broken_by(std::string_view cause_id) {
+  constexpr std::pair<std::string_view, std::string_view> by_part[] = {{"-for-exp2", "EQ-EXP2"},
+                                                                       {"unsquared", "EQ-EXP2"},
+                                                                       {"density-sqrt", "EQ-EXP2"},
+                                                                       {"-for-exp", "EQ-EXP"},
+                                                                       {"density-clamped", "EQ-DENSITY-RANGE"},
+                                                                       {"density-", "EQ-EXP"},
+                                                                       {"-for-linear", "EQ-LINEAR"},
+                                                                       {"inverted", "EQ-INVERTED"},
+                                                                       {"range-sorted", "EQ-INVERTED"},
+                                                                       {"range-not-negative", "EQ-NEG-RANGE"},
+                                                                       {"range-", "EQ-LINEAR"},
+                                                                       {"start-ignored", "EQ-LINEAR"},
+                                                                       {"factor-unclamped", "EQ-CLAMP"},
+                                                                       {"alpha-", "BLEND-ALPHA"},
+                                                                       {"color-unclamped", "COLOR-CLAMP-USE"},
+                                                                       {"color-", "BLEND-RGB"},
+                                                                       {"additive", "BLEND-RGB"},
+                                                                       {"factor-", "BLEND-RGB"},
+                                                                       {"not-applied", "BLEND-RGB"},
+                                                                       {"coord-ignored", "COORD-SOURCE"},
+                                                                       {"screen-linear", "INTERP-PERSP"}};
+  const auto* found = std::ranges::find_if(
+      by_part, [&](const auto& row) { return cause_id.find(row.first) != std::string_view::npos; });
+  return found == std::end(by_part) ? std::string_view() : found->second;
+}
+
 const std::vector<Fault>& named_faults() {
   static const auto all = [] {
     std::vector<Fault> faults;

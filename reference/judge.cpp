@@ -1,6 +1,6 @@
 #include "reference/judge.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,5 +1,5 @@
 // Which of the legal ways a driver takes, from the cases that it did not fail.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

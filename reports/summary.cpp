@@ -1,6 +1,6 @@
 #include "reports/summary.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 
@@ -37,12 +37,15 @@ std::vector<Finding> find_findings(const Results& results) {
   }
   std::vector<Finding> findings;
   for (auto& [key, finding] : groups) {
-    // The rule with most cases is the likeliest to be the one at fault, and a gradient shows more than a flat colour.
+    // The cause's own rule leads, or else the one with most cases. A gradient shows more than a flat colour.
     std::map<std::string, std::size_t> per_rule;
     for (const auto* result : finding.cases)
       if (!result->rule.empty() && result->outcome) ++per_rule[result->rule];
     for (const auto& [rule, count] : per_rule) finding.rules.push_back(rule);
-    std::ranges::stable_sort(finding.rules, std::greater(), [&](const std::string& rule) { return per_rule[rule]; });
+    std::ranges::stable_sort(finding.rules, std::greater(),
+                             [&, root = rule_broken_by(key.second)](const std::string& rule) {
+                               return std::pair(rule == root, per_rule[rule]);
+                             });
     const auto telling = std::ranges::max_element(finding.cases, {}, [&](const CaseResult* r) {
       return std::tuple(!finding.rules.empty() && r->rule == finding.rules.front(), r->evidence.symptoms.size(),
                         r->bad_pixels);
@@ -112,7 +115,7 @@ Summary summarise(const Results& results) {
   summary.fingerprint = fingerprint(results);
   const bool all_skipped = std::ranges::all_of(
       results.cases, [](const CaseResult& r) { return r.outcome.value_or(Status::Skip) == Status::Skip; });
-  const auto breaks = broken.empty() ? "" : fmt::format(" The driver breaks {}.", counted(broken.size(), "rule"));
+  const auto breaks = broken.empty() ? "" : fmt::format(" Cases fail under {}.", counted(broken.size(), "rule"));
   if (!results.run.incomplete.empty() || all_skipped) {
     summary.gate = Gate::Undecided;
     summary.verdict = "INCOMPLETE";

@@ -1,5 +1,5 @@
 // CSV, Markdown and the terminal.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include "reports/formats.hpp"

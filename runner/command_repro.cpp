@@ -1,5 +1,5 @@
 // A stand-alone C program that makes a case's calls and holds what it gets against what is allowed.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "runner/selection.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <fnmatch.h>
 #include <zlib.h>
 

@@ -26,6 +26,8 @@ install_packages() {
 # usage: build PRESET FOLDER [CMAKE_OPTION...]. It prints to standard error, and only what matters.
 build() {
   local log
+  ! command -v ninja >/dev/null || export CMAKE_GENERATOR=Ninja
+  
   log=$(cmake -S "$root" --preset "$1" "${@:3}" 2>&1) || { echo "$log" >&2; return 1; }
   cmake --build "$root/$2" --parallel "$(nproc)" | { grep --line-buffered -v '^ninja: no work to do' || true; } >&2
 }

@@ -17,17 +17,19 @@ function verdictCard(view) {
     el("div", { class: "row", id: "counts" }, counts.map(([name, count]) => el("a", { href: view.href("/cases", { status: name }) }, badge(name, `${count} ${name}`)))));
 }
 
-/** What was due beside what the driver gave: two pictures, or two answers. @param {CaseResult | undefined} result */
+/** What is right beside what the driver gave, as pictures or as answers. @param {CaseResult | undefined} result */
 async function thumbnail(result) {
   const pair = (/** @type {Child} */ due, /** @type {Child} */ got, what = "") => [
-    el("figure", {}, due, el("figcaption", {}, `due${what}`)), el("figure", {}, got, el("figcaption", {}, `driver${what}`))];
+    el("figure", {}, due, el("figcaption", {}, `right${what}`)), el("figure", {}, got, el("figcaption", {}, `driver${what}`))];
   const value = (/** @type {string | undefined} */ text) => el("div", { class: "value" }, text?.replaceAll("GL_", "").replaceAll("_", " "));
   const wrong = result?.detail?.steps?.find((step) => step.ok === false);
   if (wrong) return pair(value(wrong.expected), value(wrong.actual));
   if (!result?.detail?.image) return el("div", { class: "value" }, result?.outcome ?? "not run");
   const pixels = await Pixels.unpack(result.detail.image);
   const alpha = pixels.onlyAlphaIsWrong();
-  return pair(pixels.draw("reference", alpha), pixels.draw("driver", alpha), alpha ? " alpha" : "");
+  return [
+    pair(pixels.draw("reference", alpha), pixels.draw("driver", alpha), alpha ? " α" : ""),
+    el("figure", {}, pixels.draw("difference", alpha), el("figcaption", {}, "error"))];
 }
 
 /** @param {View} view @param {Finding} finding */

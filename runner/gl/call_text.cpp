@@ -1,5 +1,5 @@
 // Calls and their memory, as C.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <cstring>

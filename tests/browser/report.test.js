@@ -63,10 +63,11 @@ test("the first screen has the driver, verdict, counts and each fault, with new 
   assert.equal(await text("h1"), driver.renderer);
   assert.equal(await text("#verdict"), "FAIL");
   for (const status of new Set(cases.map((one) => one.status))) {
-    assert.match(await text("#counts"), new RegExp(` ${cases.filter((one) => one.status === status).length} ${status}`));
+    assert.ok((await text("#counts")).includes(` ${cases.filter((one) => one.status === status).length} ${status}`), status);
   }
   assert.deepEqual(await page.locator("#findings-new h3").allInnerTexts(), ["Matches EXP; EXP2 was asked for"]);
-  assert.equal(await page.locator("#findings-new canvas").count(), 2);
+  assert.equal(await page.locator("#findings-new canvas").count(), 3);
+  assert.match(await text("#findings-new p"), /cases · EQ-EXP2/);
   assert.match(await text("#findings-known"), /absolute value of the fog coordinate/);
   assert.match(await text("#fingerprint"), /planar[^]*Largest error, EXP\s+0\.\d+\/255/);
   assert.equal(await page.locator(".stamp").count(), 0);

@@ -37,3 +37,9 @@ class Docs(CliTest):
         for command in re.findall(r"^  (\w+)  ", self.fogcheck("--help").split("Subcommands:")[1], re.M):
             for word in [f"fogcheck {command}", *re.findall(r"^  (--[a-z-]+)", self.fogcheck(command, "--help"), re.M)]:
                 self.assertIn(word, manual)
+
+    def test_the_rules_that_are_cited_exist(self):
+        rules = (SOURCE / "cases/rules.json").read_text()
+        cited = {rule for page in PAGES for rule in re.findall(r"\b[A-Z]{2,}(?:-[A-Z]+)+\b", page.read_text())}
+        self.assertGreater(len(cited), 10)
+        self.assertEqual([rule for rule in cited if f'"id": "{rule}"' not in rules], [])
