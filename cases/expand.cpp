@@ -138,7 +138,7 @@ class Substitution {
 /// The case's own keys win. "fog" is merged key by key, and null takes a default away.
 void overlay(Json& result, const Json& layer, Substitution& substitution) {
   for (const auto& [key, value] : layer.get_ref<const Json::object_t&>()) {
-    if (key == "sweep" || key == "$schema") continue;
+    if (key == "sweep" || key == "$schema" || key == "$comment") continue;
     auto filled = key == "description" && value.is_string()
                       ? Json(substitution.with_labels(value.get_ref<const std::string&>()))
                       : substitution.fill(value, key);

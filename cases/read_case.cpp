@@ -72,8 +72,8 @@ Case read_case(const Json& json) {
   const Node node(json);
   check_format(node);
   Case result;
-  result.scene =
-      read_scene(node, {"$schema", "format", "name", "rule", "description", "tolerance", "repeat", "expect"});
+  result.scene = read_scene(
+      node, {"$schema", "$comment", "format", "name", "rule", "description", "tolerance", "repeat", "expect"});
   result.name = read_name(node.at("name"));
   if (const auto rule = node.find("rule")) result.rule = read_known(*rule, rule_ids(), "rule");
   if (const auto description = node.find("description")) result.description = description->text();

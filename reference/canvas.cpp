@@ -197,6 +197,7 @@ ColorRange Canvas::copied_color(int x, int y, const Primitive& primitive, const 
 }
 
 PixelFacts Canvas::pixel(int x, int y, int top, const Choice& choice) {
+  if (cancel_requested.load(std::memory_order_relaxed)) throw Cancelled();
   PixelFacts facts;
   const auto apply = [&](int index) {
     const auto& batch = batch_of(index);

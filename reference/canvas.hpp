@@ -1,6 +1,7 @@
 // A scene rasterised once, so that any pixel can be asked what it may hold under any choice of models.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <vector>
@@ -9,6 +10,10 @@
 #include "reference/surface.hpp"
 
 namespace fogcheck {
+
+/// While this is set, work on any canvas ends at once by throwing Cancelled. A signal handler may set it.
+inline std::atomic<bool> cancel_requested = false;
+struct Cancelled : std::exception {};
 
 /// For each group, an index into its models.
 using Choice = std::vector<std::size_t>;
@@ -51,6 +56,7 @@ class Canvas {
   [[nodiscard]] const std::vector<Group>& groups() const { return groups_; }
   [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
   [[nodiscard]] const Layer& layer(int index) const { return layers_[static_cast<std::size_t>(index)]; }
+  [[nodiscard]] const Primitive& primitive_of(int index) const { return primitives_[layer(index).primitive]; }
   [[nodiscard]] const Batch& batch_of(int layer) const;
   /// The group of the layer's own primitive; -1 for a clear.
   [[nodiscard]] int group_of(int layer) const;

@@ -76,11 +76,11 @@ std::string subject(const Scene& scene, const Step& step) {
 std::string error_text(int error) { return error == gl::no_error ? "no error" : gl_spelling(tokens::errors, error); }
 
 bool answer_fits(const Expectation& expected, const std::vector<double>& values) {
-  return values.size() == expected.answer_size && std::ranges::any_of(expected.answers, [&](const ColorRange& answer) {
-           for (std::size_t i = 0; i < values.size(); ++i)
-             if (answer[i].excess(values[i]) > 0) return false;
-           return true;
-         });
+  if (values.size() != expected.answer_size) return false;
+  return std::ranges::any_of(expected.answers, [&](const ColorRange& answer) {
+    return std::ranges::equal(std::span(answer).first(values.size()), values,
+                              [](Interval range, double value) { return range.excess(value) == 0; });
+  });
 }
 
 }  // namespace

@@ -5,7 +5,7 @@ namespace {
 
 /// Positive inside the plane w + side * axis = 0.
 double plane_distance(const Vertex& vertex, std::size_t axis, int side, int leeway) {
-  const double error = vertex.radius[axis] + vertex.radius[3] + op_error * std::abs(vertex.w());
+  const double error = vertex.radius[axis] + vertex.radius[3];
   return vertex.w() + side * vertex.centre[axis] + leeway * error;
 }
 

@@ -34,6 +34,12 @@ std::vector<int> find_symptoms(Reference& reference, const Image& image, const C
   return {symptoms.begin(), symptoms.end()};
 }
 
+Image mapped(Image image, Color (*change)(Color)) {
+  for (int y = 0; y < image.height; ++y)
+    for (int x = 0; x < image.width; ++x) image.set(x, y, change(image.at(x, y)));
+  return image;
+}
+
 class Detective {
  public:
   Detective(Reference& reference, const Observation& observation, const Verdict& verdict)
@@ -97,25 +103,39 @@ class Detective {
 
   /// Mistakes in saving an image, and not in fog.
   void try_image_mistakes() {
-    auto flipped = observation_.image;
-    flipped.flip_rows();
-    if (reference_.explained_by(reference_.trace(), flipped))
-      causes.push_back({"upside-down", "the picture is upside down"});
+    auto image = observation_.image;
     if (reference_.trace().target != Target::Rgba) return;
-    auto trace = reference_.trace();
-    trace.target = Target::Srgb;
-    for (auto& batch : trace.batches) batch.state.params.set(Param::Srgb, 1);
+    // Screenshots are often saved opaque, on top of whatever else is wrong with them.
+    bool opaque = image.bits[3] > 0;
+    for (int i = 0; i < image.width * image.height && opaque; ++i)
+      opaque = image.at(i % image.width, i / image.width)[3] > 1 - code_fuzz;
+    const auto offer = [&](const char* id, const std::string& sentence, const Trace& trace, Image changed,
+                           double slack = 0) {
+      if (std::ranges::count(causes, id, &Cause::id) > 0) return;
+      const bool with_alpha = reference_.explained_by(trace, changed, slack);
+      changed.bits[3] = 0;
+      if (with_alpha || (opaque && reference_.explained_by(trace, changed, slack)))
+        causes.push_back({id, sentence + (with_alpha ? "" : ", and alpha is 1 throughout")});
+    };
+    const auto& trace = reference_.trace();
+    offer("saved-opaque", "only alpha is wrong, so save the picture as RGB if it has none of its own", trace, image);
+    if (std::ranges::count(causes, "saved-opaque", &Cause::id) > 0) return;
+    offer("bgr", "red and blue are swapped", trace,
+          mapped(image, [](Color c) { return Color{c[2], c[1], c[0], c[3]}; }));
+    offer("premultiplied", "the colours are premultiplied by alpha", trace,
+          mapped(image, [](Color c) { return c[3] > 0 ? Color{c[0] / c[3], c[1] / c[3], c[2] / c[3], c[3]} : c; }),
+          code_step(8));
+    auto encoding = trace;
+    encoding.target = Target::Srgb;
+    for (auto& batch : encoding.batches) batch.state.params.set(Param::Srgb, 1);
+    const std::string encoded = "the values are sRGB-encoded, where linear ones are due";
+    offer("srgb-encoded", encoded, encoding, image);
     // Values that were rounded to codes before they were encoded are off by as much as a code is worth there.
-    auto decoded = observation_.image;
-    for (int y = 0; y < decoded.height; ++y) {
-      for (int x = 0; x < decoded.width; ++x) {
-        const auto c = decoded.at(x, y);
-        decoded.set(x, y, {srgb_decode(c[0]), srgb_decode(c[1]), srgb_decode(c[2]), c[3]});
-      }
-    }
-    if (reference_.explained_by(trace, observation_.image) ||
-        reference_.explained_by(reference_.trace(), decoded, code_step(8)))
-      causes.push_back({"srgb-encoded", "the values are sRGB-encoded, where linear ones are due"});
+    offer("srgb-encoded", encoded, trace,
+          mapped(image, [](Color c) { return Color{srgb_decode(c[0]), srgb_decode(c[1]), srgb_decode(c[2]), c[3]}; }),
+          code_step(8));
+    image.flip_rows();
+    offer("upside-down", "the picture is upside down", trace, image);
   }
 
  private:
@@ -238,8 +258,9 @@ Diagnosis diagnose(Reference& reference, const Observation& observation, const V
     return {std::move(detective.causes), {}};
   }
   detective.try_other_models();
+  // A driver's pixels are read by fogcheck's own worker, so no mistake can come from saving them.
+  if (reference.driver().api == Api::Other) detective.try_image_mistakes();
   detective.try_faults();
-  detective.try_image_mistakes();
   detective.try_fits();
   return {std::move(detective.causes), find_symptoms(reference, image, verdict.choice)};
 }

@@ -34,8 +34,8 @@ void switch_off(Batch& batch) {
 
 /// A mistake in fogged batches that meet a condition.
 template <class When, class Change>
-Fault fault(Text id, Text sentence, When when, Change change) {
-  return {std::move(id), [=](Batch& batch) {
+Fault fault(Text id, Text words, When when, Change change) {
+  return {std::move(id), [=, sentence = std::move(words)](Batch& batch) {
             if (!is_fogged(batch) || !when(batch)) return Text();
             change(batch);
             return sentence;

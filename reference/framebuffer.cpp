@@ -14,7 +14,9 @@ Tristate is_less(Interval a, Interval b) {
 
 Interval through(double (*rising)(double), Interval a) { return rounded({rising(a.lo), rising(a.hi)}, 4); }
 
-Interval window_depth(const Fragment& fragment, const ParamValues& params) {
+Interval window_depth(const Fragment& fragment, const Batch& batch) {
+  const auto* image = std::get_if<RasterImage>(&batch.shape);
+  const auto& params = (image ? image->raster->state : batch.state).params;
   if (params.on(Param::PolygonOffset)) return {0, 1};
   const auto& range = params[Param::DepthRange];
   return ((fragment.depth + 1) * ((range[1] - range[0]) / 2) + range[0]).widened(depth_step);
@@ -134,7 +136,7 @@ Allowed Framebuffer::write(const Allowed& before, const Fragment& fragment, bool
         std::min(passes, is_less(quantised(params.number(Param::AlphaRef), step), quantised(fragment.color[3], step)));
   }
   const bool tests_depth = params.on(Param::DepthTest);
-  const auto depth = tests_depth ? window_depth(fragment, params) : Interval::empty();
+  const auto depth = tests_depth ? window_depth(fragment, batch) : Interval::empty();
   const bool reads_color = params.on(Param::Blend) && target != Target::Index;
   auto opaque_depth = Interval::empty();
   for (const auto& old : before) {

@@ -20,6 +20,12 @@ std::vector<ExpectedPixel> binding_expectations(const Case& the_case) {
   return binding;
 }
 
+/// A required model overrules the distance mode that the driver starts in, though not one that the case sets.
+Driver without_own_distance(Driver driver, bool when) {
+  if (when) driver.initial_distance = any_distance;
+  return driver;
+}
+
 std::string known_model(std::string name) {
   if (!name.empty() && std::ranges::count(model_names(), name) == 0)
     throw InputError(fmt::format("unknown model \"{}\". {}", name, suggestion(name, model_names())));
@@ -100,21 +106,10 @@ std::vector<std::string> chosen_names(const Canvas& canvas, const Choice& choice
 
 /// The names that fit every fogged group; failing that, the ones that were chosen.
 std::vector<std::string> fitting_names(const Canvas& canvas, ModelSearch& search, const Choice& choice) {
-  const auto& groups = canvas.groups();
   const auto chosen = chosen_names(canvas, choice);
   std::vector<std::string> names;
-  for (const auto name : model_names()) {
-    const auto fits = [&](std::size_t group) {
-      const auto& models = groups[group].models;
-      if (!is_fogged(canvas.trace().batches[groups[group].batch]) || models[choice[group]].name() == name) return true;
-      for (std::size_t i = 0; i < models.size(); ++i)
-        if (models[i].name() == name && search.fits_instead(choice, group, i)) return true;
-      return false;
-    };
-    bool all = !chosen.empty();
-    for (std::size_t group = 0; group < groups.size() && all; ++group) all = fits(group);
-    if (all) names.emplace_back(name);
-  }
+  for (const auto name : model_names())
+    if (!chosen.empty() && search.fits_as(name, choice)) names.emplace_back(name);
   return names.empty() ? chosen : names;
 }
 
@@ -156,7 +151,7 @@ double code_scale(int bits) { return code_step(bits) == 0 ? 1 : 1 / code_step(bi
 
 Reference::Reference(const Case& the_case, Driver driver, const ChannelBits& bits, JudgeOptions options)
     : case_(the_case),
-      driver_(std::move(driver)),
+      driver_(without_own_distance(std::move(driver), !options.model.empty())),
       tolerance_(options.tolerance + the_case.tolerance),
       demand_{the_case.scene.fog_type, known_model(std::move(options.model))},
       trace_(std::make_unique<Trace>(trace_scene(the_case.scene, driver_))),

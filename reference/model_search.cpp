@@ -90,42 +90,48 @@ bool ModelSearch::extend(Choice& choice, std::size_t group, bool with_warnings, 
   return false;
 }
 
+bool ModelSearch::fits_shared(const Choice& choice) {
+  return std::ranges::all_of(shared_, [&](const Pixels& pixels) { return fits(pixels, choice); });
+}
+
+bool ModelSearch::take_first_fit(Choice& choice, std::size_t group, std::string_view name, bool with_warnings) {
+  const auto& models = canvas_.groups()[group].models;
+  for (choice[group] = 0; choice[group] < models.size(); ++choice[group]) {
+    const auto& model = models[choice[group]];
+    if ((with_warnings || model.warning.empty()) && (name.empty() || model.name() == name) && fits_alone(group, choice))
+      return true;
+  }
+  choice[group] = 0;
+  return false;
+}
+
 std::optional<Choice> ModelSearch::find(bool with_warnings) {
   const auto& groups = canvas_.groups();
   Choice choice(groups.size());
   if (!fits(background_, choice)) return std::nullopt;
   // A group that no model explains on its own ends the search before any combination is tried.
-  const auto first_fit = [&](std::size_t group, const std::string& name) {
-    const auto& models = groups[group].models;
-    for (choice[group] = 0; choice[group] < models.size(); ++choice[group]) {
-      const auto& model = models[choice[group]];
-      if ((with_warnings || model.warning.empty()) && (name.empty() || model.name() == name) &&
-          fits_alone(group, choice))
-        return true;
-    }
-    choice[group] = 0;
-    return false;
-  };
   for (std::size_t group = 0; group < groups.size(); ++group)
-    if (!first_fit(group, {})) return std::nullopt;
-  const auto shared_fit = [&] {
-    return std::ranges::all_of(shared_, [&](const Pixels& pixels) { return fits(pixels, choice); });
-  };
-  if (shared_fit()) return choice;
+    if (!take_first_fit(choice, group, {}, with_warnings)) return std::nullopt;
+  if (fits_shared(choice)) return choice;
   // Where draws overlap, one model for all is by far the likeliest; mixtures grow exponentially, and get a budget.
   for (const auto name : model_names()) {
     for (std::size_t group = 0; group < groups.size(); ++group)
-      if (!first_fit(group, std::string(name))) first_fit(group, {});
-    if (shared_fit()) return choice;
+      if (!take_first_fit(choice, group, name, with_warnings)) take_first_fit(choice, group, {}, with_warnings);
+    if (fits_shared(choice)) return choice;
   }
   int budget = 4096;
   return extend(choice, 0, with_warnings, budget) ? std::optional(choice) : std::nullopt;
 }
 
-bool ModelSearch::fits_instead(Choice choice, std::size_t group, std::size_t model) {
-  choice[group] = model;
-  return fits_alone(group, choice) && std::all_of(shared_.begin() + static_cast<std::ptrdiff_t>(group), shared_.end(),
-                                                  [&](const Pixels& pixels) { return fits(pixels, choice); });
+bool ModelSearch::fits_as(std::string_view name, const Choice& found) {
+  auto choice = found;
+  for (std::size_t group = 0; group < choice.size(); ++group) {
+    const auto& members = canvas_.groups()[group];
+    if (is_fogged(canvas_.trace().batches[members.batch]) && members.models[found[group]].name() != name &&
+        !take_first_fit(choice, group, name, true))
+      return false;
+  }
+  return choice == found || fits_shared(choice);
 }
 
 }  // namespace fogcheck

@@ -23,8 +23,8 @@ class ModelSearch {
 
   std::optional<Choice> find(bool with_warnings);
 
-  /// Whether `choice`, which fits, still does with this model for this group.
-  bool fits_instead(Choice choice, std::size_t group, std::size_t model);
+  /// Whether a choice that fits still does with the named model for every fogged group.
+  bool fits_as(std::string_view name, const Choice& found);
 
  private:
   struct Pixels {
@@ -36,6 +36,9 @@ class ModelSearch {
   bool fits(const Pixels& pixels, const Choice& choice);
   bool fits(const Run& run, const Choice& choice, const PixelFacts* uniform);
   bool fits_alone(std::size_t group, Choice& choice);
+  bool fits_shared(const Choice& choice);
+  /// An empty name stands for any model.
+  bool take_first_fit(Choice& choice, std::size_t group, std::string_view name, bool with_warnings);
   bool extend(Choice& choice, std::size_t group, bool with_warnings, int& budget);
   [[nodiscard]] bool admits(const Allowed& allowed, int x, int y) const;
 

@@ -3,6 +3,10 @@
 namespace fogcheck {
 namespace {
 
+/// GL's 1e-5 lets a huge face that is clipped near the eye be almost anywhere, or absent, and so would pass anything.
+/// Such a face is held to single precision, with four times its rounding error to spare.
+constexpr double single_precision_error = 0x1p-22;
+
 std::vector<Point> box(Point low, double width, double height) {
   return {low, {low.x + width, low.y}, {low.x + width, low.y + height}, {low.x, low.y + height}};
 }
@@ -16,15 +20,16 @@ void cover(Primitive& primitive, const std::vector<Point>& corners, Tristate vis
 Point largest(Point a, Point b) { return {std::max(a.x, b.x), std::max(a.y, b.y)}; }
 
 /// A clipped vertex is a + t * (b - a), whose error goes with the size of a and b, however small the result.
-void add_clipping_error(Polygon& vertices) {
+void add_clipping_error(Polygon& vertices, double precision) {
   for (std::size_t i = 0; i < Vertex::size; ++i) {
     auto values = Interval::empty();
     for (const auto& vertex : vertices) values = hull(values, vertex.centre[i]);
-    for (auto& vertex : vertices) vertex.radius[i] += 2 * op_error * values.width();
+    for (auto& vertex : vertices) vertex.radius[i] += 2 * precision * values.width();
   }
 }
 
 void cover_polygon(Primitive& primitive, const Viewport& viewport) {
+  double doubtful_area = 0;
   for (const int grow : {1, -1}) {
     std::vector<Point> corners, strays;
     for (const auto& vertex : clip(primitive.vertices, Planes::All, viewport.exact ? 0 : grow)) {
@@ -33,7 +38,12 @@ void cover_polygon(Primitive& primitive, const Viewport& viewport) {
       primitive.stray = largest(primitive.stray, strays.back());
     }
     if (corners.size() >= 3) (grow > 0 ? primitive.possible : primitive.certain) = Region(corners, strays, grow);
+    doubtful_area += grow * std::abs(signed_area(corners));
   }
+  // Arithmetic alone could move it by half a pixel, or move the near or far plane by a row of them.
+  const auto grid = viewport.grid_error();
+  primitive.vague = std::max(primitive.stray.x - grid.x, primitive.stray.y - grid.y) > 0.5 ||
+                    doubtful_area > std::max(viewport.width, viewport.height);
 }
 
 /// A wide line is a parallelogram, and any rasteriser within one pixel of the ideal is legal (GL 2.1 section 3.4.1).
@@ -96,7 +106,7 @@ void copy_from_last(Polygon& vertices, std::size_t first, std::size_t end) {
     for (auto i = first; i < end; ++i) vertex.set(i, vertices.back().range(i));
 }
 
-Primitive draw_primitive(Polygon vertices, const Batch& batch, const Viewport& viewport) {
+Primitive place(Polygon vertices, const Batch& batch, const Viewport& viewport, double precision) {
   const auto& params = batch.state.params;
   Primitive primitive;
   if (params.on(Param::FlatShading)) copy_from_last(vertices, Vertex::color, Vertex::coord);
@@ -108,7 +118,7 @@ Primitive draw_primitive(Polygon vertices, const Batch& batch, const Viewport& v
   primitive.clipped = vertices.size() > 1 && std::ranges::any_of(vertices, [](const Vertex& v) {
                         return std::max({std::abs(v.centre[0]), std::abs(v.centre[1]), std::abs(v.centre[2])}) > v.w();
                       });
-  if (primitive.clipped) add_clipping_error(vertices);
+  if (primitive.clipped) add_clipping_error(vertices, precision);
   primitive.vertices = std::move(vertices);
   if (primitive.undefined) return primitive;
   if (primitive.vertices.size() == 1) {
@@ -133,12 +143,17 @@ std::vector<Primitive> assemble_primitives(const Batch& batch, const Viewport& v
     primitives.push_back(raster_primitive(*image, batch, viewport, target, bits));
   } else if (const auto* draw = std::get_if<Draw>(&batch.shape)) {
     for (const auto& part : assemble(draw->primitive, draw->positions.size())) {
-      Polygon vertices;
-      vertices.reserve(part.size());
-      for (const auto i : part)
-        vertices.push_back(process_vertex(batch.state, batch.mistakes, target, bits, draw->positions[i], draw->color(i),
-                                          draw->fog_coords[draw->coords_per_vertex ? i : 0]));
-      primitives.push_back(draw_primitive(std::move(vertices), batch, viewport));
+      const auto placed = [&](double precision) {
+        Polygon vertices;
+        vertices.reserve(part.size());
+        for (const auto i : part)
+          vertices.push_back(process_vertex(batch.state, batch.mistakes, target, bits, draw->positions[i],
+                                            draw->color(i), draw->fog_coords[draw->coords_per_vertex ? i : 0],
+                                            precision));
+        return place(std::move(vertices), batch, viewport, precision);
+      };
+      auto primitive = placed(op_error);
+      primitives.push_back(primitive.vague ? placed(single_precision_error) : std::move(primitive));
     }
   } else {
     cover(primitives.emplace_back(), box({}, viewport.width, viewport.height), Tristate::Yes);

@@ -41,6 +41,8 @@ struct Viewport {
   [[nodiscard]] Point stray(const Vertex& vertex) const;
 };
 
+double signed_area(const std::vector<Point>& corners);
+
 /// A convex set of pixel centres.
 class Region {
  public:
@@ -68,6 +70,7 @@ struct Primitive {
   Point stray;   ///< The most that a sample may move.
   Point origin;  ///< Of a pixel rectangle.
   bool clipped = false;
+  bool vague = false;      ///< Arithmetic error leaves much of its place in doubt.
   bool undefined = false;  ///< A position is not finite, so it may cover anything with anything.
 };
 

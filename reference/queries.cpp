@@ -49,6 +49,8 @@ std::vector<ColorRange> stored_values(Param param, const ParamValues& params, co
   for (std::size_t i = 0; i < 4; ++i) {
     const double number = params[param][i];
     value[i] = fits_float(number) ? Interval(number) : Interval::everything();
+    // Too small for a float, it may be kept as zero.
+    if (std::abs(number) < std::numeric_limits<float>::min()) value[i] = hull(0, 2 * number);
     if (param == Param::Color && fits_float(number) && clamps(params, Param::ClampFragment, target))
       value[i] = clamp(value[i]);
   }

@@ -32,13 +32,18 @@ Point Viewport::stray(const Vertex& vertex) const {
           grid.y + (vertex.radius[1] + vertex.radius[3]) / vertex.w() * height / 2};
 }
 
+double signed_area(const std::vector<Point>& corners) {
+  double area = 0;
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const auto &p = corners[i], &q = corners[(i + 1) % corners.size()];
+    area += (p.x * q.y - q.x * p.y) / 2;
+  }
+  return area;
+}
+
 Region::Region(const std::vector<Point>& corners, const std::vector<Point>& strays, int grow) {
   const auto count = corners.size();
-  double area = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    const auto &p = corners[i], &q = corners[(i + 1) % count];
-    area += p.x * q.y - q.x * p.y;
-  }
+  const double area = signed_area(corners);
   if (grow < 0 && std::abs(area) < 1e-9) return;
   for (std::size_t i = 0; i < count; ++i) {
     const auto j = (i + 1) % count;

@@ -31,7 +31,8 @@ Shading::Shading(const Batch& batch, const Model& model, Target target, const Ch
       (*texel_)[i] = quantised(quantised(params[Param::Texel][i], code_step(8)), bits[i] < 8 ? code_step(bits[i]) : 0);
   }
   const auto* image = std::get_if<RasterImage>(&batch.shape);
-  if (target != Target::Index && !batch.mistakes.no_sum)
+  const bool sums = params.on(Param::ColorSum) || params.on(Param::Lighting);
+  if (sums && target != Target::Index && !batch.mistakes.no_sum)
     secondary_ = secondary_color(image ? image->raster->state : batch.state, target, bits);
   plain = target == Target::Rgba && !texel_ && !secondary_ && program.fragment == FragmentStage::Fixed &&
           !batch.mistakes.any && (defined_ || !fogged) && !params.on(Param::Blend) && !params.on(Param::AlphaTest) &&

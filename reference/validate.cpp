@@ -94,6 +94,22 @@ void check_stated_pixels(Reference& reference, std::vector<std::string>& problem
     problems.emplace_back(R"(expect: no one legal model gives all of these colours. Limit entries to their "model".)");
 }
 
+/// A case that a blank picture would pass must not look like a test.
+void check_something_is_certain(const Canvas& canvas, std::vector<std::string>& problems) {
+  int doubtful = 0;
+  for (const auto& run : canvas.runs()) {
+    for (int layer = run.layer; layer >= 0; layer = canvas.layer(layer).below)
+      if (canvas.layer(layer).certain && canvas.group_of(layer) >= 0) return;
+    const auto& top = canvas.primitive_of(run.layer);
+    if (top.kind == Primitive::Kind::Face) doubtful += run.x.end - run.x.begin;
+  }
+  if (doubtful > std::max(canvas.trace().width * canvas.trace().height / 5, 16))
+    problems.emplace_back(
+        "geometry: rounding leaves no pixel of it certain, so an empty picture would pass. Keep faces off the near and "
+        "far planes, "
+        "cut huge ones with \"grid\" or move the near plane out, and make tiny ones larger than a pixel.");
+}
+
 }  // namespace
 
 std::vector<std::string> validate(const Case& the_case) {
@@ -103,6 +119,7 @@ std::vector<std::string> validate(const Case& the_case) {
     Reference reference(the_case, driver, driver.bits);
     check_stated_steps(reference, problems);
     check_stated_pixels(reference, problems);
+    check_something_is_certain(reference.canvas(), problems);
   } catch (const InputError& error) {
     problems.push_back(fmt::format("{}: {}", error.place, error.what()));
   }

@@ -15,7 +15,7 @@ struct Transformed {
       {};  ///< The sum of the terms' sizes, which bounds the error even if the matrices are multiplied first.
 };
 
-Transformed transform(const Matrix& matrix, const Transformed& in) {
+Transformed transform(const Matrix& matrix, const Transformed& in, double precision) {
   Transformed out;
   for (std::size_t row = 0; row < 4; ++row) {
     int terms = 0;
@@ -30,7 +30,7 @@ Transformed transform(const Matrix& matrix, const Transformed& in) {
       out.error[row] += std::abs(entry) * in.error[column];
       out.magnitude[row] += std::abs(entry) * in.magnitude[column];
     }
-    out.error[row] += op_error * (std::max(terms - 1, 0) + scaled) * out.magnitude[row];
+    out.error[row] += precision * (std::max(terms - 1, 0) + scaled) * out.magnitude[row];
   }
   return out;
 }
@@ -103,14 +103,14 @@ ColorRange shown_params(const ParamValues& params) {
 }
 
 Vertex process_vertex(const State& state, const Mistakes& mistakes, Target target, const ChannelBits& bits,
-                      const Vec4& position, const Color& color, double fog_coord) {
+                      const Vec4& position, const Color& color, double fog_coord, double precision) {
   Transformed object{position};
   for (std::size_t i = 0; i < 4; ++i) {
     object.magnitude[i] = std::abs(position[i]);
-    object.error[i] = object.magnitude[i] * std::numeric_limits<float>::epsilon();
+    object.error[i] = std::abs(position[i] - static_cast<float>(position[i]));
   }
-  const auto eye = transform(state.modelview, object);
-  const auto clip = transform(state.projection, eye);
+  const auto eye = transform(state.modelview, object, precision);
+  const auto clip = transform(state.projection, eye, precision);
   const auto primary = primary_color(state, color, fog_coord);
   const bool clamped = clamps(state.params, Param::ClampVertex, target) && !mistakes.unclamped_vertex;
   Vertex vertex;
@@ -129,20 +129,21 @@ Vertex process_vertex(const State& state, const Mistakes& mistakes, Target targe
 Vertex raster_vertex(const Raster& raster, const Mistakes& mistakes, Target target, const ChannelBits& bits) {
   auto state = raster.state;
   double coord = state.params.number(Param::Coord);
+  auto position = raster.position.position;
   if (raster.position.window) {
+    position = {position[0], position[1], 2 * std::clamp(position[2], 0.0, 1.0) - 1, 1};
     state.projection = state.modelview = identity;
     state.program = {};
     state.params.set(Param::Lighting, 0);
     if (state.params.choice(Param::Source) != gl::fog_coord) coord = 0;
   }
-  return process_vertex(state, mistakes, target, bits, raster.position.position, raster.position.color, coord);
+  return process_vertex(state, mistakes, target, bits, position, raster.position.color, coord);
 }
 
 std::optional<ColorRange> secondary_color(const State& state, Target target, const ChannelBits& bits) {
   const auto& params = state.params;
   const bool lit = params.on(Param::Lighting);
-  if (state.program.vertex != VertexStage::Fixed || !params.on(lit ? Param::SeparateSpecular : Param::ColorSum))
-    return std::nullopt;
+  if (state.program.vertex != VertexStage::Fixed || (lit && !params.on(Param::SeparateSpecular))) return std::nullopt;
   ColorRange color;
   for (std::size_t i = 0; i < 3; ++i) {
     const auto value =

@@ -27,11 +27,12 @@ struct Vertex {
 
 using Polygon = std::vector<Vertex>;
 
+/// `precision` is the relative error of each operation of the transforms.
 Vertex process_vertex(const State& state, const Mistakes& mistakes, Target target, const ChannelBits& bits,
-                      const Vec4& position, const Color& color, double fog_coord);
+                      const Vec4& position, const Color& color, double fog_coord, double precision = op_error);
 Vertex raster_vertex(const Raster& raster, const Mistakes& mistakes, Target target, const ChannelBits& bits);
 
-/// What the colour sum adds, if it is on.
+/// What the colour sum would add, if anything.
 std::optional<ColorRange> secondary_color(const State& state, Target target, const ChannelBits& bits);
 
 /// What the show_params programs write.

@@ -40,7 +40,7 @@ Baseline read_csv(std::string_view text) {
     text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
     const bool was_in_comment = std::exchange(in_comment, line.starts_with('#'));
     if (in_comment) {
-      reason = fmt::format("{:.1000}", (was_in_comment ? reason + ' ' : "") + std::string(trimmed(line.substr(1))));
+      reason = was_in_comment ? fmt::format("{:.1000} {}", reason, trimmed(line.substr(1))) : trimmed(line.substr(1));
       continue;
     }
     if (line.empty()) reason.clear();
@@ -67,6 +67,7 @@ Baseline read_csv(std::string_view text) {
 
 bool diagnosis_changed(const BaselineEntry& entry, const CaseResult& result) {
   const auto& now = result.evidence.causes;
+  if (entry.causes && entry.signature != result.signature) return true;
   if (!entry.causes || (entry.causes->empty() && now.empty())) return false;
   return std::ranges::find_first_of(*entry.causes, now, same_cause) == entry.causes->end();
 }
@@ -74,10 +75,10 @@ bool diagnosis_changed(const BaselineEntry& entry, const CaseResult& result) {
 void hold_against(const BaselineEntry& entry, CaseResult& result) {
   const auto outcome = result.outcome.value_or(Status::Missing);
   const auto listed = status_name(entry.status);
-  if (outcome == Status::Skip && entry.status != Status::Skip) {
+  if (outcome == Status::Skip && entry.status != Status::Skip && entry.status != Status::Missing) {
     result.status = Status::Missing;
     result.baseline_note = fmt::format("the baseline has it as {}, and now it is skipped", listed);
-  } else if (!breaks_gate(entry.status)) {
+  } else if (!breaks_gate(entry.status) || outcome == Status::Skip) {
     return;
   } else if (!breaks_gate(outcome)) {
     result.status = Status::UnexpectedImprovement;
@@ -87,6 +88,7 @@ void hold_against(const BaselineEntry& entry, CaseResult& result) {
   } else if (diagnosis_changed(entry, result)) {
     result.baseline_note = "it fails differently now; in the baseline: " +
                            (entry.causes->empty() ? "no known cause" : entry.causes->front().sentence);
+    if (!entry.signature.empty()) result.baseline_note += " (" + entry.signature + ")";
   } else {
     result.status = Status::ExpectedFail;
     result.baseline_note = entry.reason;
@@ -105,7 +107,8 @@ Baseline read_baseline(std::string_view text) {
     if (!result.outcome) continue;
     // The claimed cause if there is one: the others that fit may do so by chance.
     baseline[result.name] = {*result.outcome, result.status == Status::ExpectedFail ? result.baseline_note : "",
-                             result.diagnosis ? std::vector{*result.diagnosis} : std::move(result.evidence.causes)};
+                             result.diagnosis ? std::vector{*result.diagnosis} : std::move(result.evidence.causes),
+                             result.signature};
   }
   return baseline;
 }

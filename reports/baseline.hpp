@@ -12,7 +12,8 @@ namespace fogcheck {
 struct BaselineEntry {
   Status status = Status::Fail;
   std::string reason;                        ///< The comment above its group.
-  std::optional<std::vector<Cause>> causes;  ///< Known only from a results.json.
+  std::optional<std::vector<Cause>> causes;  ///< Known only from a results.json, as is the signature.
+  std::string signature = {};
 };
 using Baseline = std::map<std::string, BaselineEntry>;
 

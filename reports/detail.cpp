@@ -69,7 +69,8 @@ Json image_detail(Reference& reference, const Image& image, const Verdict& verdi
   UniformPixels uniform(canvas, verdict.choice);
   const auto code = [&](double value, std::size_t channel) {
     const double scaled = is_float ? value * float_scale + float_zero : value * code_scale(image.bits[channel]);
-    return static_cast<int>(std::fmin(std::fmax(scaled, 0), is_float ? 65535 : code_scale(image.bits[channel])) + 0.5);
+    return static_cast<int>(
+        std::lround(std::fmin(std::fmax(scaled, 0), is_float ? 65535 : code_scale(image.bits[channel]))));
   };
   const auto record = [&](std::size_t at, const PixelFacts& facts, const Color& color, bool fogged) {
     const auto put = [&](std::size_t plane, int value) {

@@ -10,6 +10,8 @@ namespace {
 
 /// The halves of model names that fit the most of these cases.
 std::string best_fitting(const Results& results, const std::string& hint, bool first_half) {
+  // Only the required model was tried.
+  if (!results.run.model.empty()) return {};
   std::map<std::string, std::size_t> votes;
   std::size_t cases = 0, most = 0;
   for (const auto& result : results.cases) {

@@ -11,7 +11,7 @@ namespace fogcheck {
 
 std::string results_csv(const Results& results);
 std::string failures_csv(const Results& results);
-std::string junit_xml(const Results& results);
+std::string junit_xml(const std::vector<Results>& runs);
 std::string markdown_summary(const Results& results);
 std::string terminal_summary(const Results& results, const Summary& summary);
 std::string html_report(const std::vector<Results>& runs);

@@ -18,12 +18,8 @@ const char* element_for(Status status) {
   return breaks_gate(status) ? "failure" : nullptr;
 }
 
-}  // namespace
-
-std::string junit_xml(const Results& results) {
+void add_suite(pugi::xml_node root, const Results& results) {
   const auto summary = summarise(results);
-  pugi::xml_document document;
-  auto root = document.append_child("testsuites");
   auto suite = root.append_child("testsuite");
   auto properties = suite.append_child("properties");
   const auto property = [&](const char* name, const std::string& value) {
@@ -60,14 +56,22 @@ std::string junit_xml(const Results& results) {
     undecided.message = summary.explanation;
     add(undecided);
   }
-  for (auto node : {root, suite}) {
-    set(node, "name", "fogcheck");
-    node.append_attribute("tests") = totals["tests"];
-    node.append_attribute("failures") = totals["failure"];
-    node.append_attribute("errors") = totals["error"];
-    set(node, "time", fmt::format("{:.3f}", results.run.seconds));
-  }
+  set(suite, "name", "fogcheck");
+  set(suite, "time", fmt::format("{:.3f}", results.run.seconds));
   suite.append_attribute("skipped") = totals["skipped"];
+  for (const auto& [name, total] : {std::pair{"tests", "tests"}, {"failures", "failure"}, {"errors", "error"}}) {
+    suite.append_attribute(name) = totals[total];
+    root.attribute(name) = root.attribute(name).as_ullong() + totals[total];
+  }
+}
+
+}  // namespace
+
+std::string junit_xml(const std::vector<Results>& runs) {
+  pugi::xml_document document;
+  auto root = document.append_child("testsuites");
+  for (const auto* name : {"tests", "failures", "errors"}) root.append_attribute(name) = 0;
+  for (const auto& results : runs) add_suite(root, results);
   std::ostringstream text;
   document.save(text, " ");
   return text.str();

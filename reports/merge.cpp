@@ -9,8 +9,10 @@ namespace {
 
 auto identity_of(const Results& results) {
   const auto& [d, r] = std::tie(results.driver, results.run);
-  return std::tie(d.renderer, d.version_text, d.platform, d.api, d.bits, r.selection, r.shard_count, r.tolerance,
-                  r.strict, r.model, r.tool_version);
+  // Folders differ from one CI job to the next.
+  const auto file_name = [](const std::string& path) { return path.substr(path.rfind('/') + 1); };
+  return std::tuple(d.renderer, d.version_text, d.platform, d.api, d.bits, d.features, file_name(d.library),
+                    file_name(r.baseline), r.selection, r.shard_count, r.tolerance, r.strict, r.model, r.tool_version);
 }
 
 bool belongs(const Results& whole, const Results& part) {
@@ -21,8 +23,10 @@ bool belongs(const Results& whole, const Results& part) {
 }  // namespace
 
 std::vector<Results> merge_shards(std::vector<Results> parts) {
+  constexpr std::string_view prefix = "missing shard ";
   std::vector<Results> runs;
   for (auto& part : parts) {
+    if (part.run.incomplete.starts_with(prefix)) part.run.incomplete.clear();
     const auto whole = std::ranges::find_if(runs, [&](const Results& run) { return belongs(run, part); });
     if (whole == runs.end()) {
       runs.push_back(std::move(part));
@@ -42,8 +46,7 @@ std::vector<Results> merge_shards(std::vector<Results> parts) {
     std::vector<int> absent;
     for (int shard = 1; shard <= run.shard_count; ++shard)
       if (!std::ranges::binary_search(run.shards, shard)) absent.push_back(shard);
-    constexpr std::string_view prefix = "missing shard ";
-    if (run.incomplete.starts_with(prefix)) run.incomplete.clear();
+
     if (!absent.empty() && run.incomplete.empty())
       run.incomplete = fmt::format("{}{} of {}", prefix, fmt::join(absent, ", "), run.shard_count);
   }

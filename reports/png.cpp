@@ -27,6 +27,12 @@ struct PngReader {
   ~PngReader() { png_destroy_read_struct(&png, &info, nullptr); }
 };
 
+std::vector<png_bytep> top_down_rows(Image& image) {
+  std::vector<png_bytep> rows;
+  for (int y = image.height - 1; y >= 0; --y) rows.push_back(&image.bytes[image.offset(0, y)]);
+  return rows;
+}
+
 }  // namespace
 
 Image read_png(const std::filesystem::path& path) {
@@ -56,9 +62,7 @@ Image read_png(const std::filesystem::path& path) {
               depth == 16 ? Image::Sample::U16 : Image::Sample::U8,
               {depth, depth, depth, has_alpha ? depth : 0}};
   image.bytes.resize(image.byte_count());
-  std::vector<png_bytep> rows;
-  for (int y = image.height - 1; y >= 0; --y) rows.push_back(&image.bytes[image.offset(0, y)]);
-  png_read_image(png, rows.data());
+  png_read_image(png, top_down_rows(image).data());
   // An 8-bit picture saved with 16 has each code's byte twice, and holds no more than it did.
   bool widened = depth == 16;
   for (std::size_t i = 0; i < image.bytes.size() && widened; i += 2) widened = image.bytes[i] == image.bytes[i + 1];
@@ -66,21 +70,26 @@ Image read_png(const std::filesystem::path& path) {
   return image;
 }
 
-std::string encode_png(const Image& image) {
+std::string encode_png(const Image& image, std::string_view comment) {
   Image bytes{image.width, image.height};
   bytes.bytes.resize(bytes.byte_count());
   for (int y = 0; y < image.height; ++y)
-    for (int x = 0; x < image.width; ++x) bytes.set(x, image.height - 1 - y, image.at(x, y));
-  png_image png{};
-  png.version = PNG_IMAGE_VERSION;
-  png.width = static_cast<png_uint_32>(image.width);
-  png.height = static_cast<png_uint_32>(image.height);
-  png.format = PNG_FORMAT_RGBA;
-  auto size = static_cast<png_alloc_size_t>(PNG_IMAGE_PNG_SIZE_MAX(png));
-  std::string out(size, '\0');
-  if (!png_image_write_to_memory(&png, out.data(), &size, 0, bytes.bytes.data(), 0, nullptr))
-    throw std::runtime_error(png.message);
-  out.resize(size);
+    for (int x = 0; x < image.width; ++x) bytes.set(x, y, image.at(x, y));
+  std::string out, key = "Comment", text(comment);
+  auto* png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
+  auto* info = png_create_info_struct(png);
+  const auto append = [](png_structp self, png_bytep data, std::size_t size) {
+    static_cast<std::string*>(png_get_io_ptr(self))->append(data, data + size);
+  };
+  png_set_write_fn(png, &out, append, [](png_structp) {});
+  png_set_IHDR(png, info, image.width, image.height, 8, PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE,
+               PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  const png_text chunk{PNG_TEXT_COMPRESSION_NONE, key.data(), text.data()};
+  png_set_text(png, info, &chunk, 1);
+  auto rows = top_down_rows(bytes);
+  png_set_rows(png, info, rows.data());
+  png_write_png(png, info, PNG_TRANSFORM_IDENTITY, nullptr);
+  png_destroy_write_struct(&png, &info);
   return out;
 }
 

@@ -11,6 +11,6 @@ namespace fogcheck {
 Image read_png(const std::filesystem::path& path);
 
 /// An 8-bit RGBA PNG's bytes.
-std::string encode_png(const Image& image);
+std::string encode_png(const Image& image, std::string_view comment);
 
 }  // namespace fogcheck

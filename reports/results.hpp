@@ -41,6 +41,7 @@ struct CaseResult {
   std::string message;
   std::string warning;        ///< The kind of a Warn.
   std::string baseline_note;  ///< The baseline's reason, or how the case departs from the baseline.
+  std::string signature;      ///< What a failure got wrong that its cause does not tell, for a baseline to compare.
   Diagnosis evidence;
   std::optional<Cause> diagnosis;  ///< The one of those causes that the whole run bears out.
   std::vector<std::string> models;

@@ -26,6 +26,7 @@ void fields(Visit& field, T& value) {
     field("message", value.message);
     field("warning", value.warning);
     field("baseline_note", value.baseline_note);
+    field("signature", value.signature);
     field("diagnosis", value.diagnosis);
     field("causes", value.evidence.causes);
     field("symptoms", value.evidence.symptoms);

@@ -113,14 +113,17 @@ Summary summarise(const Results& results) {
   summary.stamps = find_stamps(results);
   summary.findings = find_findings(results);
   summary.fingerprint = fingerprint(results);
-  const bool all_skipped = std::ranges::all_of(
-      results.cases, [](const CaseResult& r) { return r.outcome.value_or(Status::Skip) == Status::Skip; });
+  const bool all_skipped = std::ranges::all_of(results.cases, [](const CaseResult& r) {
+    return r.outcome.value_or(Status::Skip) == Status::Skip ||
+           (r.outcome == Status::Missing && r.status == Status::ExpectedFail);
+  });
   const auto breaks = broken.empty() ? "" : fmt::format(" Cases fail under {}.", counted(broken.size(), "rule"));
   if (!results.run.incomplete.empty() || all_skipped) {
     summary.gate = Gate::Undecided;
     summary.verdict = "INCOMPLETE";
-    summary.explanation = results.run.incomplete.empty() ? "Every case was skipped, so nothing was tested."
-                                                         : fmt::format("No verdict: {}.", results.run.incomplete);
+    summary.explanation = results.run.incomplete.empty()
+                              ? "Every case was skipped or has no image, so nothing was tested."
+                              : fmt::format("No verdict: {}.", results.run.incomplete);
   } else if (breaking > 0) {
     summary.gate = Gate::Broken;
     summary.verdict = "FAIL";

@@ -39,9 +39,8 @@ std::string printable(std::string_view text, bool keep_lines) {
     const auto byte = [&](std::size_t ahead) {
       return i + ahead < valid.size() ? static_cast<unsigned char>(valid[i + ahead]) : 0U;
     };
-    if (keep_lines && (valid[i] == '\n' || valid[i] == '\t')) {
-      out += valid[i];
-    } else if (byte(0) < 0x20 || byte(0) == 0x7F) {
+    const bool is_layout = keep_lines && (valid[i] == '\n' || valid[i] == '\t');
+    if ((byte(0) < 0x20 && !is_layout) || byte(0) == 0x7F) {
       out += fmt::format("\\x{:02x}", byte(0));
     } else if (byte(0) == 0xC2 && byte(1) < 0xA0) {
       out += fmt::format("\\u{:04x}", byte(1));

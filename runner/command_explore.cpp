@@ -40,7 +40,7 @@ Tally draw_scenes(const Options& options, Scheduler& scheduler) {
 
 Json shrunk(const CaseResult& failure, const Options& options, Scheduler& scheduler) {
   const auto index = std::stoull(failure.name.substr(failure.name.rfind('.') + 1));
-  const auto scene = random_scene(options.seed, index);
+  auto scene = random_scene(options.seed, index);
   // Each try of a hang costs a whole time-out.
   if (failure.outcome == Status::Timeout) return scene;
   return shrink(scene, [&](const Json& candidate) {
@@ -54,6 +54,8 @@ Json shrunk(const CaseResult& failure, const Options& options, Scheduler& schedu
                   ? std::ranges::any_of(causes, [&](const Cause& c) { return same_cause(c, *failure.diagnosis); })
                   : causes.empty() || !failure.evidence.causes.empty());
     } catch (const InputError&) {
+      return false;
+    } catch (const Cancelled&) {
       return false;
     }
   });

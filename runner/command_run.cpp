@@ -39,12 +39,12 @@ int publish(const std::vector<Results>& runs, OutputFolder& folder) {
   std::string markdown;
   for (const auto& results : runs) markdown += (markdown.empty() ? "" : "\n") + markdown_summary(results);
   const auto report = folder.stage("report.html", html_report(runs));
-  folder.stage("summary.md", markdown);
+  folder.stage("summary.md", markdown, "## fogcheck: ");
+  folder.stage("junit.xml", junit_xml(runs));
   if (runs.size() == 1) {
     folder.stage("results.json", write_results_json(runs[0]));
     folder.stage("results.csv", results_csv(runs[0]));
     folder.stage("failures.csv", failures_csv(runs[0]));
-    folder.stage("junit.xml", junit_xml(runs[0]));
   }
   folder.commit();
   auto gate = Gate::Holds;
@@ -155,7 +155,10 @@ CaseResult check_image(const Job& job, const Options& options) {
   if (the_case.scene.target == Target::Float || the_case.scene.target == Target::Index)
     return bare_result(the_case, Status::Skip, "a PNG cannot hold floats or colour indices");
   const auto path = fs::path(options.images) / (the_case.name + ".png");
-  if (!fs::exists(path)) return bare_result(the_case, Status::Missing, fmt::format("there is no {}", path.string()));
+  if (!fs::exists(path))
+    return bare_result(the_case, Status::Missing,
+                       fmt::format("there is no {}{}", path.string(),
+                                   is_picture(the_case.scene) ? "" : " (--pictures leaves this case out)"));
   try {
     return evaluate(the_case, image_driver(the_case.scene), {read_png(path)}, options, job.depth);
   } catch (const InputError& error) {

@@ -1,5 +1,6 @@
 #include "runner/evaluate.hpp"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <set>
@@ -27,6 +28,15 @@ void tag_for_fingerprint(const Reference& reference, CaseResult& result) {
   }
   if (modes.size() == 1 && !modes.contains(0)) result.equation = find_token(tokens::modes, *modes.begin())->name;
   if (free && hints.size() == 1) result.hint = find_token(tokens::hints, *hints.begin())->name;
+}
+
+std::string signature_of(const Verdict& verdict, const Diagnosis& evidence) {
+  std::string text;
+  for (const auto& check : verdict.checks)
+    if (check.grade == Grade::Fail) text += fmt::format("step {} gave {}; ", check.step, check.actual);
+  if (verdict.worst && (!text.empty() || evidence.causes.empty()))
+    text += fmt::format("{} bad pixels, the worst {:.4g}; ", verdict.bad_pixels, verdict.worst->value);
+  return text.substr(0, text.rfind(';'));
 }
 
 Json calls_detail(const Case& the_case, const Driver& driver, const Verdict& verdict) {
@@ -84,7 +94,7 @@ CaseResult bare_result(const Case& the_case, std::optional<Status> outcome, std:
 }
 
 CaseResult evaluate(const Case& the_case, const Driver& driver, const Observation& observation, const Options& options,
-                    Depth depth) {
+                    Depth depth) try {
   if (!observation.skip_reason.empty()) return bare_result(the_case, Status::Skip, observation.skip_reason);
   Reference reference(the_case, driver, observation.image.bits,
                       {options.tolerance, options.model.empty() ? observation.model : options.model});
@@ -102,6 +112,7 @@ CaseResult evaluate(const Case& the_case, const Driver& driver, const Observatio
   result.worst = verdict.worst;
   if (depth >= Depth::Causes && (verdict.grade == Grade::Fail || (fails && verdict.bad_pixels > 0)))
     result.evidence = diagnose(reference, observation, verdict);
+  if (fails) result.signature = signature_of(verdict, result.evidence);
   if (depth < Depth::Usual) {
     result.detail.clear();
     return result;
@@ -112,6 +123,8 @@ CaseResult evaluate(const Case& the_case, const Driver& driver, const Observatio
   if (depth == Depth::WithPage || verdict.grade != Grade::Pass)
     result.detail = page_for(reference, observation, verdict);
   return result;
+} catch (const Cancelled&) {
+  return bare_result(the_case, std::nullopt, "not run");
 }
 
 }  // namespace fogcheck

@@ -6,7 +6,8 @@
 
 #include <cstring>
 
-#include "cases/json.hpp"
+#include "cases/case.hpp"
+#include "cases/limits.hpp"
 #include "reports/formats.hpp"
 
 namespace fs = std::filesystem;
@@ -55,12 +56,17 @@ fs::path OutputFolder::write_temporary(std::string_view content) const {
   refuse(folder_, std::strerror(error));
 }
 
-fs::path OutputFolder::stage(const std::string& name, std::string_view content) {
+fs::path OutputFolder::stage(const std::string& name, std::string_view content, std::string_view mark) {
   auto path = folder_ / name;
-  while (inputs_.contains(fs::weakly_canonical(path))) path.replace_extension(".new" + path.extension().string());
+  const auto is_foreign = [&] {
+    return !mark.empty() && fs::is_regular_file(path) &&
+           read_file(path, limits::results_file_bytes).find(mark) == std::string::npos;
+  };
+  while (inputs_.contains(fs::weakly_canonical(path)) || is_foreign())
+    path.replace_extension(".new" + path.extension().string());
   if (path.filename() != name)
-    fmt::print("{} is an input and is left as it is; the new one is {}\n", printable((folder_ / name).string()),
-               printable(path.filename().string()));
+    fmt::print("{} is an input or your own, and is left as it is; the new one is {}\n",
+               printable((folder_ / name).string()), printable(path.filename().string()));
   if (fs::is_directory(path)) refuse(path, "a folder has this name");
   staged_.push_back({write_temporary(content), path});
   return path;

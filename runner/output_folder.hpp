@@ -18,7 +18,8 @@ class OutputFolder {
   ~OutputFolder();
 
   /// Returns where the file will be: under a name such as failures.new.csv if its own belongs to an input.
-  std::filesystem::path stage(const std::string& name, std::string_view content);
+  /// Where users may well have a file of this name, `mark` is some text that only fogcheck's own holds.
+  std::filesystem::path stage(const std::string& name, std::string_view content, std::string_view mark = {});
 
   /// Puts the staged files in place.
   void commit();

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include <array>
-#include <atomic>
+
 #include <csignal>
 #include <cstring>
 #include <system_error>
@@ -16,11 +16,10 @@
 #include <utility>
 
 #include "cases/limits.hpp"
+#include "reference/canvas.hpp"
 
 namespace fogcheck {
 namespace {
-
-std::atomic<bool> interrupt_seen = false;
 
 constexpr std::size_t kept_log = 2000;
 
@@ -39,10 +38,13 @@ void make_pipe(Descriptor& read_end, Descriptor& write_end) {
 }  // namespace
 
 void catch_interrupts() {
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) std::signal(number, [](int) { interrupt_seen = true; });
+  const auto handler = [](int) { cancel_requested = true; };
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, handler);
+  // nohup has asked for hang-ups to be ignored.
+  if (std::signal(SIGHUP, handler) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
 }
 
-bool interrupted() { return interrupt_seen; }
+bool interrupted() { return cancel_requested; }
 
 void Descriptor::reset(int number) {
   if (number_ >= 0) close(number_);

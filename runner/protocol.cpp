@@ -39,6 +39,8 @@ Image read_image_header(const Node& reply, const Scene& scene, const Driver& dri
     if (bits > 0 &&
         (image.sample == Image::Sample::F32 ? bits != float_bits : bits > 8 * static_cast<int>(image.sample)))
       reply.fail(R"(the "bits" do not fit the "sample": u8 holds up to 8, u16 up to 16, and f32 goes with 32.)");
+  if (scene.target != Target::Index && std::min({image.bits[0], image.bits[1], image.bits[2]}) < 4)
+    reply.fail("red, green and blue need at least 4 \"bits\" each to show fog.");
   if (scene.target == Target::Index && image.bits[0] == float_bits)
     reply.fail("a colour index cannot be floating point.");
   image.bytes.resize(image.byte_count());

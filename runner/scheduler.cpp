@@ -54,7 +54,8 @@ CaseResult Scheduler::attempt(Lane& lane, const Job& job) {
   try {
     const auto observation = lane.worker->render(the_case);
     result = evaluate(the_case, driver(), observation, options_, job.depth);
-    if (the_case.repeat && !result.failed() && lane.worker->render(the_case).image.bytes != observation.image.bytes) {
+    if (the_case.repeat && result.outcome && !result.failed() &&
+        lane.worker->render(the_case).image.bytes != observation.image.bytes) {
       result.status = *(result.outcome = Status::Fail);
       result.message = "the same commands gave other pixels the second time";
       result.evidence.causes = {{"not-repeatable", result.message}};

@@ -42,6 +42,10 @@ Selection::Selection(const Options& options) : options_(options), all_(load_vali
     // Dealing them out in turn gives each shard its share of the slow groups.
     if (count++ % options.shard_count == options.shard - 1) picked_.push_back(&one);
   }
+  for (const auto& glob : options.filters)
+    if (count > 0 &&
+        std::ranges::none_of(all_, [&](const Case& one) { return fnmatch(glob.c_str(), one.name.c_str(), 0) == 0; }))
+      fmt::print(stderr, "fogcheck: no case matches the filter {}\n", printable(glob));
   digest_ = fmt::format("{}-{:08x}", count, checksum);
   if (picked_.empty())
     throw InputError(count > 0 ? fmt::format("no case is selected: shard {} is empty, as there are only {}.",

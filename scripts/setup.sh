@@ -27,7 +27,6 @@ install_packages() {
 build() {
   local log
   ! command -v ninja >/dev/null || export CMAKE_GENERATOR=Ninja
-  
   log=$(cmake -S "$root" --preset "$1" "${@:3}" 2>&1) || { echo "$log" >&2; return 1; }
   cmake --build "$root/$2" --parallel "$(nproc)" | { grep --line-buffered -v '^ninja: no work to do' || true; } >&2
 }

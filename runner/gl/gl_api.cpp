@@ -4,11 +4,11 @@
 #include <GL/gl.h>
 #include <GL/glext.h>
 
-#include <cstdio>
+#include <bit>
 #include <cstring>
 #include <utility>
 
-#define GL_CALL(function) reinterpret_cast<decltype(function)*>(address(#function))
+#define GL_CALL(function) (reinterpret_cast<decltype(function)*>(address(#function)))
 
 namespace fogcheck {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 struct Invocation {
   const Call& call;
   std::vector<Buffer>& buffers;
-  const char* text = nullptr;
+  void* text = nullptr;
 
   template <class T>
   T argument(std::size_t index) {
@@ -25,11 +25,10 @@ struct Invocation {
       if (const auto* address = std::get_if<Address>(&arg))
         return reinterpret_cast<T>(buffers[address->buffer].bytes.data() + address->offset);
       if (const auto* list = std::get_if<TextList>(&arg)) {
-        text = reinterpret_cast<const char*>(buffers[list->buffer].bytes.data());
-        return static_cast<T>(static_cast<void*>(&text));
+        text = buffers[list->buffer].bytes.data();
+        return reinterpret_cast<T>(&text);
       }
-      return reinterpret_cast<T>(
-          static_cast<std::intptr_t>(std::get<Named>(arg).value));  // NOLINT(performance-no-int-to-ptr)
+      return std::bit_cast<T>(static_cast<std::intptr_t>(std::get<Named>(arg).value));
     } else {
       if (const auto* named = std::get_if<Named>(&arg)) return static_cast<T>(named->value);
       if (const auto* content = std::get_if<Content>(&arg)) return static_cast<T>(buffers[content->buffer].number(0));

@@ -43,6 +43,12 @@ class Gate(CliTest):
         self.gate("--baseline", "before/results.json", fault="exp-power-of-2", code=1)
         self.assertIn("fails differently", self.cases()["exp"]["baseline_note"])
 
+    def test_another_wrong_answer_breaks_a_json_baseline(self):
+        select = ["run", *PROXY, "--filter", "array.interleaved-arrays", "--no-retry"]
+        self.fogcheck(*select, "--out", "before", code=1)
+        self.fogcheck(*select, "--baseline", "before/results.json")
+        self.fogcheck(*select, "--baseline", "before/results.json", env={"FOGCHECK_PROXY": "never-applied"}, code=1)
+
     def test_the_baseline_being_read_is_never_replaced(self):
         self.gate(code=1)
         for _ in range(2):

@@ -50,11 +50,13 @@ class Images(CliTest):
             self.assertIn(cause, self.check(content, code=1).split("New failures")[1])
 
     def test_an_absent_image_is_missing_and_can_be_baselined(self):
-        self.write_cases(wall("a"))
-        (self.dir / "none").mkdir()
-        self.fogcheck("check", "cases.json", "--images", "none", "--out", "first", code=1)
-        self.assertEqual(self.statuses("first"), {"a": "Missing"})
-        self.fogcheck("check", "cases.json", "--images", "none", "--baseline", "first/failures.csv")
+        self.write_cases(wall("a"), wall("b"))
+        self.fogcheck("reference", "cases.json", "--filter", "b", "--out", "some")
+        check = ["check", "cases.json", "--images", "some"]
+        self.fogcheck(*check, "--out", "first", code=1)
+        self.assertEqual(self.statuses("first"), {"a": "Missing", "b": "Pass"})
+        self.fogcheck(*check, "--baseline", "first/failures.csv")
+        self.assertIn("nothing was tested", self.fogcheck(*check, "--baseline", "first/failures.csv", "--filter", "a", code=2))
 
     def test_the_nominal_images_pass_and_the_resolved_scenes_are_cases(self):
         self.fogcheck("reference", "--out", "scenes")

@@ -103,6 +103,12 @@ class Run(CliTest):
         self.fogcheck("run", "cases", "--out", "cases/out")
         self.fogcheck("reference", "cases", "--out", "cases")
         self.assertEqual(mine.read_text(), before)
+        others = [self.write(f"shots/{name}", "mine") for name in ("a.png", "a.json", "summary.md")]
+        for _ in range(2):
+            self.fogcheck("reference", mine, "--out", "shots")
+            self.fogcheck("run", mine, "--out", "shots")
+        self.assertEqual([other.read_text() for other in others], ["mine"] * 3)
+        self.assertEqual(sorted(path.name for path in self.dir.glob("shots/*.new.*")), ["a.new.json", "a.new.png", "summary.new.md"])
 
     def test_an_installation_can_be_moved(self):
         self.call("cmake", "--install", BUILD, "--prefix", self.dir / "first")

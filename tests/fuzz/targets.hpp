@@ -33,7 +33,7 @@ inline void baseline(std::string_view text) try {
 inline void results(std::string_view text) try {
   const auto runs = merge_shards({read_results_json(text)});
   html_report(runs);
-  junit_xml(runs[0]);
+  junit_xml(runs);
   markdown_summary(runs[0]);
   terminal_summary(runs[0], summarise(runs[0]));
 } catch (const InputError&) {

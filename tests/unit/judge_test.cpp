@@ -113,6 +113,35 @@ TEST(Judge, HoldsTypesAndRequiredModels) {
   EXPECT_THROW(judge_image(free, radial, {0, "radial"}), InputError);
 }
 
+TEST(Judge, HoldsARequiredModelOverTheDriversOwnDistanceMode) {
+  const auto free = wide_wall(R"("mode": "linear")");
+  const auto planar = nominal_image(free);
+  EXPECT_EQ(Reference(free, gl_driver(45, {"fog_distance"}), planar.bits, {0, "radial/fragment"}).judge(planar).grade,
+            Grade::Fail);
+}
+
+TEST(Judge, CanStillTellRightFromWrongOnAHugeFloor) {
+  const auto floor = [](const std::string& half, const std::string& mode) {
+    return make_case(
+        R"("size": [160, 90], "projection": {"perspective": [60, 1.777, 0.1, 1000]}, "fog": {"density": 0.03, "mode": ")" +
+        mode + R"("},
+ "modelview": {"translate": [0, -1.7, 0], "rotate": [90, 1, 0, 0], "scale": )" +
+        half + R"(}, "geometry": [{"rect": [-1, -1, 1, 1], "z": 0}])");
+  };
+  for (const auto* half : {"1000", "10000"}) {
+    EXPECT_EQ(judge_image(floor(half, "exp"), nominal_image(floor(half, "exp"))).grade, Grade::Pass);
+    EXPECT_EQ(judge_image(floor(half, "exp"), nominal_image(floor(half, "exp2"))).grade, Grade::Fail);
+  }
+  EXPECT_THAT([&] { floor("1e7", "exp"); },
+              testing::ThrowsMessage<InputError>(HasSubstr("an empty picture would pass")));
+}
+
+TEST(Judge, IsSureOfAFaceExactlyOnTheNearPlane) {
+  const auto wall =
+      make_case(R"("projection": {"ortho": [-1, 1, -1, 1, 0, 100]}, "geometry": [{"rect": [-1, -1, 1, 1], "z": 0}])");
+  EXPECT_EQ(allowed_pixel(wall, 10, 40).size(), 1);
+}
+
 TEST(Judge, LetsExpectedPixelsRuleAModelOut) {
   const auto planar =
       wide_wall(R"("mode": "linear")", R"("expect": [{"pixel": [10, 50], "color": [0.5, 0.5, 0.5]}], )");

@@ -80,6 +80,21 @@ TEST(ScenesOfShippedFaults, GiveTheRightCodes) {
     EXPECT_THAT(codes_at(scene, 2, 6), near_codes(codes[0], codes[1], codes[2], 0)) << scene.json;
 }
 
+TEST(RasterPosition, KeepsItsOwnDepthAndLeavesTheSumToTheDraw) {
+  const auto bitmap = [](const std::string& steps) {
+    return codes_at(make_case(R"("size": [8, 8], "steps": [)" + steps + R"(, {"bitmap": [8, 8]}])"), 2, 6);
+  };
+  const std::string wall =
+      R"({"set": {"depth_test": true}}, {"draw": {"rect": [-1, -1, 1, 1], "z": 0, "color": [0, 0, 1]}}, )";
+  EXPECT_THAT(bitmap(wall + R"({"window_pos": [0.25, 0.25, 0.4]})"), near_codes(255, 255, 255, 0));
+  EXPECT_THAT(bitmap(wall + R"({"window_pos": [0.25, 0.25, 0.6]}, {"set": {"depth_range": [0, 0.1]}})"),
+              near_codes(0, 0, 255, 0));
+  EXPECT_THAT(
+      bitmap(
+          R"({"set": {"secondary_color": [0, 1, 0]}}, {"window_pos": [0.25, 0.25], "color": [1, 0, 0]}, {"set": {"color_sum": true}})"),
+      near_codes(255, 255, 0, 0));
+}
+
 TEST(Examples, LoadAndPassAsTheyAre) {
   const auto cases = load({FOGCHECK_SOURCE_DIR "/examples/cases"});
   EXPECT_EQ(cases.size(), 4);

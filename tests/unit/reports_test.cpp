@@ -120,6 +120,7 @@ TEST(Protocol, NamesEachMistake) {
   EXPECT_THAT(reply(R"({"name": "b", "size": [64, 64]})"), says("the name of the scene just sent"));
   EXPECT_THAT(reply(R"({"name": "a", "size": [100000, 100000]})"), says("the scene's size, [64, 64]"));
   EXPECT_THAT(reply(R"({"name": "a", "size": [64, 64], "sample": "f32"})"), says("do not fit"));
+  EXPECT_THAT(reply(R"({"name": "a", "size": [64, 64], "bits": [1, 0, 0, 0]})"), says("at least 4"));
   EXPECT_THAT(reply(R"({"name": "a", "size": [64, 64], "pixels": 1})"), says("unknown key \"pixels\""));
 }
 
