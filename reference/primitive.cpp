@@ -133,6 +133,36 @@ Primitive place(Polygon vertices, const Batch& batch, const Viewport& viewport, 
   return primitive;
 }
 
+double visible_area(const Polygon& vertices, const Viewport& viewport) {
+  std::vector<Point> corners;
+  for (const auto& vertex : clip(vertices, Planes::All, 0)) corners.push_back(viewport.position(vertex));
+  return std::abs(signed_area(corners));
+}
+
+/// A polygon that is not flat, or not convex, covers other pixels when it is cut into triangles in another way.
+bool is_warped(const Primitive& primitive, const Viewport& viewport) {
+  const auto& v = primitive.vertices;
+  const auto count = v.size();
+  if (count < 4 || primitive.undefined) return false;
+  const double whole = visible_area(v, viewport);
+  for (std::size_t apex = 0; apex < count; ++apex) {
+    double fan = 0;
+    for (std::size_t i = 1; i + 1 < count; ++i)
+      fan += visible_area({v[apex], v[(apex + i) % count], v[(apex + i + 1) % count]}, viewport);
+    if (std::abs(fan - whole) > 0.1) return true;
+  }
+  return false;
+}
+
+void add_every_triangle(const Primitive& polygon, const Viewport& viewport, std::vector<Primitive>& primitives) {
+  for_each_triple(polygon.vertices, [&](const Vertex& a, const Vertex& b, const Vertex& c) {
+    auto& triangle = primitives.emplace_back(Primitive{Primitive::Kind::Face, 0, {a, b, c}});
+    triangle.clipped = polygon.clipped;
+    cover_polygon(triangle, viewport);
+    triangle.certain = {};
+  });
+}
+
 }  // namespace
 
 std::vector<Primitive> assemble_primitives(const Batch& batch, const Viewport& viewport, Target target,
@@ -153,7 +183,11 @@ std::vector<Primitive> assemble_primitives(const Batch& batch, const Viewport& v
         return place(std::move(vertices), batch, viewport, precision);
       };
       auto primitive = placed(op_error);
-      primitives.push_back(primitive.vague ? placed(single_precision_error) : std::move(primitive));
+      if (primitive.vague) primitive = placed(single_precision_error);
+      if (is_warped(primitive, viewport))
+        add_every_triangle(primitive, viewport, primitives);
+      else
+        primitives.push_back(std::move(primitive));
     }
   } else {
     cover(primitives.emplace_back(), box({}, viewport.width, viewport.height), Tristate::Yes);

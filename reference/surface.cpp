@@ -57,13 +57,6 @@ Fragment merged(const Fragment& a, Fragment b) {
   return b;
 }
 
-template <class Visit>
-void for_each_triple(const Polygon& v, const Visit& visit) {
-  for (std::size_t i = 0; i < v.size(); ++i)
-    for (auto j = i + 1; j < v.size(); ++j)
-      for (auto k = j + 1; k < v.size(); ++k) visit(v[i], v[j], v[k]);
-}
-
 }  // namespace
 
 Surface::Surface(const Primitive& primitive, const Batch& batch, const Model& model, const Shading& shading,

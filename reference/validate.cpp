@@ -107,7 +107,8 @@ void check_something_is_certain(const Canvas& canvas, std::vector<std::string>& 
     problems.emplace_back(
         "geometry: rounding leaves no pixel of it certain, so an empty picture would pass. Keep faces off the near and "
         "far planes, "
-        "cut huge ones with \"grid\" or move the near plane out, and make tiny ones larger than a pixel.");
+        "cut huge ones with \"grid\" or move the near plane out, and make tiny ones larger than a pixel. A polygon "
+        "must be flat and convex.");
 }
 
 }  // namespace

@@ -27,6 +27,13 @@ struct Vertex {
 
 using Polygon = std::vector<Vertex>;
 
+template <class Visit>
+void for_each_triple(const Polygon& v, const Visit& visit) {
+  for (std::size_t i = 0; i < v.size(); ++i)
+    for (auto j = i + 1; j < v.size(); ++j)
+      for (auto k = j + 1; k < v.size(); ++k) visit(v[i], v[j], v[k]);
+}
+
 /// `precision` is the relative error of each operation of the transforms.
 Vertex process_vertex(const State& state, const Mistakes& mistakes, Target target, const ChannelBits& bits,
                       const Vec4& position, const Color& color, double fog_coord, double precision = op_error);

@@ -5,7 +5,8 @@ import re
 from support import PROXY, CliTest
 
 MESA_FAULTS = {"bitmaps and pixel rectangles were fogged as if at distance 0", "the colour sum was not clamped before fog",
-               "the absolute value of the fog coordinate was used", "wide points are rightly fogged, but out of place"}
+               "the absolute value of the fog coordinate was used", "wide points are rightly fogged, but out of place",
+               "the vertex's colour was not clamped before fog"}
 
 
 class Explore(CliTest):

@@ -101,6 +101,18 @@ TEST(Examples, LoadAndPassAsTheyAre) {
   for (const auto& one : cases) EXPECT_THAT(nominal_image(one), ConformsTo(one));
 }
 
+TEST(Coverage, AllowsEitherCutOfAWarpedQuad) {
+  const auto with = [](const std::string& primitive, const std::string& positions) {
+    return make_case(
+        R"("projection": {"frustum": [-100, 84, -110, 100, 360, 3670]}, "geometry": [{"rect": [-50, -50, 0, 0], "z": -400}, {"primitive": ")" +
+        primitive + R"(", "positions": )" + positions + "}]");
+  };
+  const std::string corners = "[[-5, 197, -246], [4000, 1129, -7269], [-2300, -2251, -2049], [-6051, -3183, 4974]]";
+  const std::string turned = "[[4000, 1129, -7269], [-2300, -2251, -2049], [-6051, -3183, 4974], [-5, 197, -246]]";
+  for (const auto& fan : {corners, turned})
+    EXPECT_THAT(nominal_image(with("triangle_fan", fan)), ConformsTo(with("quads", corners)));
+}
+
 TEST(Coverage, IsThreeValued) {
   // The right edge runs through the centres of column 40.
   const auto square = make_case(R"("geometry": [{"rect": [-0.5, -0.5, 0.265625, 0.5], "z": 0}])");
