@@ -164,9 +164,16 @@ Vec4 Reference::slack(double extra) const {
   return result;
 }
 
-bool Reference::explained_by(const Trace& changed, const Image& image, double extra_slack) const {
+bool Reference::explained_by(const Trace& changed, const Image& image, double extra_slack) {
   Canvas canvas(changed, driver_, image.bits, demand_);
-  return ModelSearch(canvas, &image, slack(extra_slack), {}).find(true).has_value();
+  const auto choice = ModelSearch(canvas, &image, slack(extra_slack), {}).find(true);
+  // A change that makes pixels undefined allows anything there, and so explains nothing.
+  const Choice nominal(canvas_.groups().size());
+  return choice && std::ranges::none_of(canvas.runs(), [&](const Run& run) {
+           const int x = run.x.begin;
+           return canvas.pixel(x, run.y, run.layer, *choice).top.undefined &&
+                  !canvas_.pixel(x, run.y, canvas_.run_at(x, run.y).layer, nominal).top.undefined;
+         });
 }
 
 void Reference::judge_image(const Image& image, Verdict& verdict) {

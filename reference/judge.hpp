@@ -58,7 +58,7 @@ class Reference {
   Verdict judge(const Image& image, const std::vector<Reading>& readings = {});
 
   /// Whether the image would be allowed had the driver run this changed trace.
-  [[nodiscard]] bool explained_by(const Trace& changed, const Image& image, double extra_slack = 0) const;
+  [[nodiscard]] bool explained_by(const Trace& changed, const Image& image, double extra_slack = 0);
 
   [[nodiscard]] const Case& the_case() const { return case_; }
   [[nodiscard]] const Driver& driver() const { return driver_; }

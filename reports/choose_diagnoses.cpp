@@ -36,15 +36,18 @@ std::vector<Candidate> find_candidates(std::vector<CaseResult>& cases) {
   return candidates;
 }
 
+/// An image with no fog or full fog shows nothing of a curve.
+bool can_show(const CaseResult& result, const Candidate& candidate) {
+  return candidate.cause->breadth != Cause::Breadth::Curve ||
+         std::ranges::count(result.evidence.causes, Cause::Breadth::Symptom, &Cause::breadth) == 0;
+}
+
 /// Whether it is backed by a plain fact, such as a wrong answer to a query, or by too many colours for chance.
 bool is_convincing(const Candidate& candidate) {
   std::set<int> symptoms;
   for (const auto& [result, cause] : candidate.explains) {
     const auto& own = result->evidence.symptoms;
-    // An image with no fog or full fog shows nothing of a curve.
-    if (candidate.cause->breadth == Cause::Breadth::Curve &&
-        std::ranges::count(result->evidence.causes, Cause::Breadth::Symptom, &Cause::breadth) > 0)
-      continue;
+    if (!can_show(*result, candidate)) continue;
     if (own.empty() || own.size() >= convincing_symptoms) return true;
     symptoms.insert(own.begin(), own.end());
   }
@@ -73,6 +76,8 @@ class Cover {
  private:
   [[nodiscard]] bool is_borne_out(const Candidate& candidate) const {
     const auto count = candidate.explains.size();
+    if (std::ranges::none_of(candidate.explains, [&](const auto& entry) { return can_show(*entry.first, candidate); }))
+      return false;
     // A curve that fits a few images among many that are wrong in some other way is a piece of another curve.
     if (candidate.cause->breadth == Cause::Breadth::Curve && (3 * count < left_ || 50 * count < failures_))
       return false;

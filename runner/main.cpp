@@ -71,10 +71,11 @@ void add_driver(CLI::App& command, DriverOptions& driver) {
           .add_option("--renderer", driver.renderer, "A shell command that starts a worker; it takes its own options")
           ->type_name("COMMAND")
           ->check(not_empty());
-  const auto choice = [&](const char* name, std::string& value, const char* help, std::vector<std::string> words) {
+  const auto choice = [&](const char* name, std::string& value, const char* help,
+                          const std::vector<std::string>& words) {
     return command.add_option(name, value, help)
-        ->transform(CLI::IsMember(std::move(words), CLI::ignore_case))
-        ->type_name("");
+        ->transform(CLI::IsMember(words, CLI::ignore_case))
+        ->option_text(CLI::detail::join(words, "|"));
   };
   for (auto* option :
        {choice("--driver", driver.driver, "Default: what --library offers, else osmesa, else egl",
@@ -98,7 +99,7 @@ void add_driver(CLI::App& command, DriverOptions& driver) {
 void add_model(CLI::App& command, Options& options, const char* help) {
   command.add_option("--model", options.model, help)
       ->transform(CLI::IsMember(std::vector<std::string>(model_names().begin(), model_names().end()), CLI::ignore_case))
-      ->type_name("");
+      ->option_text("MODEL");
 }
 
 void add_out(CLI::App& command, Options& options) {
@@ -115,7 +116,7 @@ void add_judging(CLI::App& command, Options& options) {
   command.add_option("--tolerance", options.tolerance, "Extra codes for every pixel; stamped on every report")
       ->type_name("CODES")
       ->check(number_from(0, 255));
-  add_model(command, options, "Accept this model only, and not every legal one");
+  add_model(command, options, "Accept one model only: plane or radial, then /fragment, /vertex-distance or /vertex");
   add_out(command, options);
 }
 
@@ -162,7 +163,9 @@ int dispatch(int argc, char** argv) {
                       "  fogcheck run --renderer 'ssh board fogcheck-gl-worker --driver egl' --shard 1/4");
   add_gate(run, options);
   add_driver(run, options.driver);
-  run.add_flag("!--no-retry", options.retry, "Do not try failures again in a new process, and so find no flakes");
+  run.add_flag_callback(
+      "--no-retry", [&] { options.retry = false; },
+      "Do not try failures again in a new process, and so find no flakes");
 
   auto& check = command("check", "Judge PNG images that anything has drawn", check_command,
                         "  fogcheck check --pictures --images shots --model radial/fragment");

@@ -56,7 +56,7 @@ def main():
         if causes:
             wrong = set(claims) - set(causes.split())
             total["named"] += 1
-            good["named"] += not wrong and 2 * sum(claims.values()) > len(broken)
+            good["named"] += not wrong and "?" not in causes and 2 * sum(claims.values()) > len(broken)
             if wrong:
                 good["wrong"] += 1
                 complaints.append(f"{name} is called {sorted(wrong)}")
