@@ -65,8 +65,9 @@ test("the first screen has the driver, verdict, counts and each fault, with new 
   for (const status of new Set(cases.map((one) => one.status))) {
     assert.ok((await text("#counts")).includes(` ${cases.filter((one) => one.status === status).length} ${status}`), status);
   }
-  assert.deepEqual(await page.locator("#findings-new h3").allInnerTexts(), ["Matches EXP; EXP2 was asked for"]);
-  assert.equal(await page.locator("#findings-new canvas").count(), 3);
+  // One case has this fault on top of one of Mesa's own.
+  assert.deepEqual(await page.locator("#findings-new h3").allInnerTexts(), ["Matches EXP; EXP2 was asked for", "Wrong pixels, with no known cause"]);
+  assert.equal(await page.locator("#findings-new .finding:first-child canvas").count(), 3);
   assert.match(await text("#findings-new p"), /cases · EQ-EXP2/);
   assert.match(await text("#findings-known"), /absolute value of the fog coordinate/);
   assert.match(await text("#fingerprint"), /planar[^]*Largest error, EXP\s+0\.\d+\/255/);
