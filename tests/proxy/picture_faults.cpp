@@ -66,9 +66,9 @@ std::vector<Behaviour> equation_faults() {
       shader("exp-as-linear", "linear-for-exp", {{"EXP", "(e - c) / (e - s)"}}),
       shader("exp-from-start", "exp-from-start",
              {{"EXP", "exp(-d * max(c - s, 0.0))"}, {"EXP2", "exp(-pow(d * max(c - s, 0.0), 2.0))"}}),
-      shader("exp-cut-at-end", "? full-fog", {{"EXP", "c > e ? 0.0 : exp(-d * c)"}}),
+      shader("exp-cut-at-end", "?", {{"EXP", "c > e ? 0.0 : exp(-d * c)"}}),
       shader("exp-rational", "?", {{"EXP", "1.0 / (1.0 + d * c + d * c * d * c / 2.0)"}}),
-      shader("linear-times-density", "? not-applied full-fog", {{"LINEAR", "1.0 - d * (c - s) / (e - s)"}}),
+      shader("linear-times-density", "?", {{"LINEAR", "1.0 - d * (c - s) / (e - s)"}}),
       shader("linear-ignores-start", "start-ignored", {{"LINEAR", "(e - c) / e"}}),
       shader("linear-smoothstep", "factor-smoothed", {{"ADJUST", "smoothstep(0.0, 1.0, f)"}}),
       shader("linear-sorted", "range-sorted", {{"LINEAR", "(max(s, e) - c) / abs(e - s)"}}),
@@ -77,7 +77,7 @@ std::vector<Behaviour> equation_faults() {
       shader("factor-of-4-bits", "factor-coarse", {{"ADJUST", "floor(f * 15.0 + 0.5) / 15.0"}}),
       shader("factor-of-5-bits", "factor-coarse", {{"ADJUST", "floor(f * 31.0 + 0.5) / 31.0"}}),
       shader("exp-table-of-64", "?", {{"EXP", "exp(-floor(d * c * 8.0) / 8.0)"}}),
-      shader("medium-precision", "? not-applied full-fog",
+      shader("medium-precision", "?",
              {{"INPUT", "half_float(c)"}, {"LINEAR", "(half_float(e) - c) / (half_float(e) - half_float(s))"}}),
       shader("no-clamp", "factor-unclamped factor-unclamped-above factor-unclamped-below", {{"CLAMP", "f"}}),
       shader("no-clamp-above", "factor-unclamped-above", {{"CLAMP", "max(f, 0.0)"}}),
@@ -96,23 +96,23 @@ std::vector<Behaviour> distance_faults() {
   const auto at_vertex = [](const char* distance) {
     return Macros{{"VERTEX_DISTANCE", distance}, {"FRAGMENT_DISTANCE", "at_vertex.x"}};
   };
-  return {shader("window-depth", "window-depth", {{"FRAGMENT_DISTANCE", "BY_COORD ? at_vertex.x : gl_FragCoord.z"}}),
-          shader("signed-z", "signed-z", {{"DISTANCE", "-e.z / e.w"}}),
-          shader("clip-w", "clip-w", at_vertex("gl_Position.w")),
-          shader("clip-z", "clip-z", at_vertex("gl_Position.z")),
-          shader("object-z", "object-z", at_vertex("abs(gl_Vertex.z)")),
-          shader("no-perspective", "screen-linear", {{"FRAGMENT_DISTANCE", "at_vertex.z / clip_w"}}),
-          shader("radial-in-plane-mode", "radial-for-plane", {{"DISTANCE", "length(e.xyz / e.w)"}}),
-          shader("coord-not-negative", "coord-not-negative", {{"COORD", "max(gl_FogCoord, 0.0)"}}),
-          shader("coord-clamped", "coord-clamped", {{"COORD", "clamp(gl_FogCoord, 0.0, 1.0)"}}),
-          changed("coord-ignored", "coord-ignored full-fog", GL_FOG_COORD_SRC,
-                  [](GLfloat) -> GLfloat { return GL_FRAGMENT_DEPTH; }),
-          changed("distance-mode-ignored", "distance-mode-ignored", GL_FOG_DISTANCE_MODE_NV,
-                  [](GLfloat) -> GLfloat { return GL_EYE_PLANE_ABSOLUTE_NV; }),
-          at_draw("array-forces-coord", "depth-ignored", [](const DrawCall& draw) {
-            if (draw.route != Route::Immediate && get(GL_FOG_COORD_ARRAY) != 0)
-              override_fog(GL_FOG_COORD_SRC, {GL_FOG_COORD});
-          })};
+  return {
+      shader("window-depth", "window-depth", {{"FRAGMENT_DISTANCE", "BY_COORD ? at_vertex.x : gl_FragCoord.z"}}),
+      shader("signed-z", "signed-z", {{"DISTANCE", "-e.z / e.w"}}),
+      shader("clip-w", "clip-w", at_vertex("gl_Position.w")),
+      shader("clip-z", "clip-z", at_vertex("gl_Position.z")),
+      shader("object-z", "object-z", at_vertex("abs(gl_Vertex.z)")),
+      shader("no-perspective", "screen-linear", {{"FRAGMENT_DISTANCE", "at_vertex.z / clip_w"}}),
+      shader("radial-in-plane-mode", "radial-for-plane", {{"DISTANCE", "length(e.xyz / e.w)"}}),
+      shader("coord-not-negative", "coord-not-negative", {{"COORD", "max(gl_FogCoord, 0.0)"}}),
+      shader("coord-clamped", "coord-clamped", {{"COORD", "clamp(gl_FogCoord, 0.0, 1.0)"}}),
+      changed("coord-ignored", "coord-ignored", GL_FOG_COORD_SRC, [](GLfloat) -> GLfloat { return GL_FRAGMENT_DEPTH; }),
+      changed("distance-mode-ignored", "distance-mode-ignored", GL_FOG_DISTANCE_MODE_NV,
+              [](GLfloat) -> GLfloat { return GL_EYE_PLANE_ABSOLUTE_NV; }),
+      at_draw("array-forces-coord", "depth-ignored", [](const DrawCall& draw) {
+        if (draw.route != Route::Immediate && get(GL_FOG_COORD_ARRAY) != 0)
+          override_fog(GL_FOG_COORD_SRC, {GL_FOG_COORD});
+      })};
 }
 
 std::vector<Behaviour> color_faults() {

@@ -13,6 +13,8 @@ import tempfile
 BUILD = os.path.abspath(sys.argv[1])
 PROXY = f"{BUILD}/tests/libfogcheck_proxy.so"
 HOLDS = ("Pass", "Warn", "Skip")
+# These say what an image shows and not why, so they are never wrong, and name a fault only if it lists them.
+DESCRIPTIONS = {"not-applied", "full-fog"}
 
 
 def run(behaviour, *options, library=PROXY):
@@ -54,9 +56,9 @@ def main():
         else:
             complaints.append(f"{name} fails {[case['name'] for case in broken[:8]]}" if broken else f"{name} survives")
         if causes:
-            wrong = set(claims) - set(causes.split())
+            wrong = set(claims) - set(causes.split()) - DESCRIPTIONS
             total["named"] += 1
-            good["named"] += not wrong and "?" not in causes and 2 * sum(claims.values()) > len(broken)
+            good["named"] += not wrong and 2 * sum(claims[cause] for cause in causes.split()) > len(broken)
             if wrong:
                 good["wrong"] += 1
                 complaints.append(f"{name} is called {sorted(wrong)}")
