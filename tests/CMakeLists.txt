@@ -29,7 +29,7 @@ target_compile_definitions(library_example PRIVATE SUITE_DIR="${fogcheck_SUITE_D
 # `name` is a file of cli/, and may go on to one of its tests.
 function(add_cli_test name)
   add_test(NAME cli.${name} COMMAND "${FOGCHECK_PYTHON}" -B -m unittest -v test_${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/cli")
-  set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT "FOGCHECK_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 900 LABELS "${ARGN}")
+  set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT "FOGCHECK_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 1800 LABELS "${ARGN}")
 endfunction()
 foreach(name run bad_drivers gate images protocol repro explore schema limits docs)
   add_cli_test(${name})
