@@ -37,7 +37,10 @@ class Reproducer {
       : plan_(plan_calls(adapt_scene(the_case.scene, driver), driver)),
         reference_(the_case, driver, plan_.bits),
         observation_(observation) {
-    if (observation) verdict_ = reference_.judge(observation->image, observation->readings);
+    if (observation)
+      verdict_ = reference_.judge(observation->image, observation->readings);
+    else
+      verdict_.checks = checks_of_a_right_driver();
     verdict_.choice.resize(reference_.canvas().groups().size());
   }
 
@@ -84,6 +87,13 @@ class Reproducer {
 
  private:
   static double scale(int bits) { return bits == 0 ? 0 : std::round(code_scale(bits)); }
+
+  /// The program may well run where the driver does not die, and must then check every error and answer.
+  [[nodiscard]] std::vector<StepCheck> checks_of_a_right_driver() const {
+    std::vector<Reading> readings;
+    for (const auto& expected : reference_.trace().expectations) readings.push_back({expected.errors.front()});
+    return check_steps(reference_.the_case().scene, reference_.trace(), readings);
+  }
 
   [[nodiscard]] std::string context(bool osmesa, bool es1) const {
     const auto& bits = reference_.driver().bits;

@@ -1,7 +1,7 @@
 """A reproducer, compiled and run, gives the runner's answer."""
 import subprocess
 
-from support import FOGCHECK, MESA_BUILDS, CliTest, wall
+from support import FOGCHECK, MESA_BUILDS, PROXY, CliTest, wall
 
 KINDS = """eq.slant.exp2 distance.across-the-eye type.range.slant.5 coord.negative.ramp coord.entry.once.dv array.double.interleaved.buffer.draw_elements
 array.half.array_element array.interleaved-arrays list.geometry.draw_arrays list.form.distance.i state.initial.array state.group.source state.get.color.integer
@@ -36,6 +36,13 @@ class Repro(CliTest):
             self.skipTest("Mesa 7.6.1 is absent")
         library = folder / "libOSMesa32.so"
         self.assertEqual(self.check(["index.ramp", "index.nearest"], "--library", library, link=[library, f"-Wl,-rpath,{folder}"]), {"Pass", "Fail"})
+
+    def test_a_case_that_killed_the_driver_keeps_its_checks(self):
+        steps = [{"draw": {"rect": [-1, -1, 1, 1], "z": -2}}, {"push": "fog"}, {"set": {"source": "coord"}}, {"pop": True}, {"query": "source"}]
+        cases = self.write_cases(wall("a", 0.125, steps=steps))
+        self.assertIn("it died", self.write("repro.c", self.fogcheck("repro", "a", cases, *PROXY, env={"FOGCHECK_PROXY": "crash"})).read_text())
+        self.call("cc", "repro.c", "-o", "repro", "-lEGL")
+        self.assertIn("allowed GL_FRAGMENT_DEPTH  <-- WRONG", self.call("./repro", code=1))
 
     def test_a_description_stays_a_comment(self):
         cases = self.write_cases(wall("a", description='*/ #error "\\\n @NAME@ /* ??/'))
