@@ -139,6 +139,8 @@ struct UseProgram {
   std::vector<int> fog_options;
 
   [[nodiscard]] bool must_fail_to_load() const;
+  /// Otherwise it is only loaded, and fixed function draws.
+  [[nodiscard]] bool is_enabled() const { return !must_fail_to_load() && fragment != FragmentStage::AllTemporaries; }
 };
 
 struct Step {

@@ -158,7 +158,7 @@ class Machine {
 
   void operator()(const UseProgram& program) {
     if (!stacks_[0].empty()) refuse("a program cannot be changed between a push and its pop.");
-    state_.program = program.must_fail_to_load() ? UseProgram{} : program;
+    state_.program = program.is_enabled() ? program : UseProgram{};
     if (program.must_fail_to_load()) raise(gl::invalid_operation);
   }
 

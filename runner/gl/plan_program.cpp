@@ -70,6 +70,9 @@ std::string arb_fragment(const UseProgram& program, int max_temporaries) {
     case FragmentStage::ShowColor: return text + arb_show_color + "END\n";
     case FragmentStage::ShowParams: return text + arb_show_params + "END\n";
     case FragmentStage::ShowCoord: return text + arb_show_coord("fragment") + "END\n";
+    // No colour: a driver that wrongly takes the program would add fog code with no register left. Mesa then reads
+    // outside an array and crashes on some runs only, which no baseline can describe.
+    case FragmentStage::AllTemporaries: return text + "MOV result.depth.z, fragment.position.z;\nEND\n";
     default: return text + "MOV result.color, fragment.color;\nEND\n";
   }
 }
@@ -107,7 +110,7 @@ void Planner::use_arb(const UseProgram& program) {
   const auto load = [&](const Named& stage, int name, const std::string& source) {
     call("glBindProgramARB", stage, name);
     call("glProgramStringARB", stage, NAMED(GL_PROGRAM_FORMAT_ASCII_ARB), source.size(), text("source", source));
-    if (!program.must_fail_to_load()) call("glEnable", stage);
+    if (program.is_enabled()) call("glEnable", stage);
     arb_programs_.emplace_back(stage, name);
   };
   if (program.vertex != VertexStage::Fixed) load(NAMED(GL_VERTEX_PROGRAM_ARB), 1, arb_vertex(program.vertex));
