@@ -29,7 +29,7 @@ class LineFit {
 
 using Text = std::string;
 
-bool is_exponential(const Batch& batch) { return fog_curve(batch.state.params).mode != gl::linear; }
+bool is_exponential(const Batch& batch) { return batch.state.curve().mode != gl::linear; }
 
 Fault scaled_density(double ratio) {
   return {"density-scaled", [=](Batch& batch) {
@@ -60,7 +60,7 @@ Fault scaled_factor(double ratio) {
 Fault other_range(double start, double end) {
   return {"range-changed", [=](Batch& batch) {
             if (!is_fogged(batch) || is_exponential(batch)) return Text();
-            const auto asked = fog_curve(batch.state.params);
+            const auto asked = batch.state.curve();
             batch.state.params.set(Param::Start, start);
             batch.state.params.set(Param::End, end);
             return fmt::format("start and end act as {:.3g} and {:.3g}; {:.3g} and {:.3g} were set", start, end,
@@ -95,7 +95,7 @@ std::vector<FittedFault> fit_faults(const std::vector<FactorSample>& samples) {
   for (const auto& sample : samples) {
     // A clamped factor says nothing of the curve.
     if (sample.factor < 0.03 || sample.factor > 0.97) continue;
-    const auto curve = fog_curve(sample.batch->state.params);
+    const auto curve = sample.batch->state.curve();
     const double f = sample.factor, thickness = -std::log(f);
     // The distance at which the right curve gives this factor, weighted by how well the factor fixes it.
     if (curve.mode == gl::linear) distance.add(sample.distance, curve.end - f * (curve.end - curve.start), 1);

@@ -12,10 +12,7 @@ using enum Param;
 using Text = std::string;
 
 ParamValues& params(Batch& batch) { return batch.state.params; }
-int mode(Batch& batch) {
-  const auto& options = batch.state.program.fog_options;
-  return options.empty() ? params(batch).choice(Mode) : options.front();
-}
+int mode(Batch& batch) { return batch.state.curve().mode; }
 Text mode_name(int value) { return gl_spelling(tokens::modes, value).substr(3); }
 bool is_linear(Batch& batch) { return mode(batch) == gl::linear; }
 bool is_measured(Batch& batch) { return std::holds_alternative<Draw>(batch.shape) && !has_explicit_distance(batch); }

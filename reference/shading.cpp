@@ -5,14 +5,13 @@
 namespace fogcheck {
 
 Shading::Shading(const Batch& batch, const Model& model, Target target, const ChannelBits& bits)
-    : curve(fog_curve(batch.state.params)), batch_(&batch), target_(target) {
+    : curve(model.obeys_fixed_state ? fog_curve(batch.state.params) : batch.state.curve()), batch_(&batch), target_(target) {
   const auto& params = batch.state.params;
   const auto& program = batch.state.program;
   const bool has_option = !program.fog_options.empty();
   fogged = has_option
                ? !model.obeys_fixed_state || params.on(Param::Enabled)
                : params.on(Param::Enabled) && (program.fragment == FragmentStage::Fixed || batch.mistakes.over_shader);
-  if (has_option && !model.obeys_fixed_state) curve.mode = program.fog_options.front();
   per_vertex_factor = fogged && model.evaluation == Evaluation::Vertex;
   clamped_ = clamps(params, Param::ClampFragment, target);
   defined_ = curve.is_defined() && (target == Target::Index ? fits_float(params.number(Param::Index))

@@ -6,7 +6,6 @@
 
 #include "cases/json.hpp"
 #include "cases/limits.hpp"
-#include "reference/fog_math.hpp"
 
 namespace fogcheck {
 namespace {
@@ -275,6 +274,12 @@ class Machine {
 };
 
 }  // namespace
+
+FogCurve State::curve() const {
+  auto asked = fog_curve(params);
+  if (!program.fog_options.empty()) asked.mode = program.fog_options.front();
+  return asked;
+}
 
 bool clamps(const ParamValues& params, Param control, Target target) {
   return params.choice(control) == gl::fixed_only ? target != Target::Float : params.on(control);

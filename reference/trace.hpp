@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cases/driver.hpp"
-#include "reference/interval.hpp"
+#include "reference/fog_math.hpp"
 #include "reference/mistakes.hpp"
 
 namespace fogcheck {
@@ -15,6 +15,9 @@ struct State {
   Matrix projection = identity;
   Matrix modelview = identity;
   UseProgram program;
+
+  /// A fragment program's fog option takes the place of FOG_MODE.
+  [[nodiscard]] FogCurve curve() const;
 };
 
 /// A raster position and the state in which it was set.

@@ -123,16 +123,11 @@ Json plot_detail(Reference& reference, const Image& image, const Verdict& verdic
   // Draws in other states follow other curves, so the plot is of the one that went wrong, or else the last.
   const auto first_bad = std::ranges::find_if(samples, is_bad);
   const auto& chosen = first_bad == samples.end() ? samples.back() : *first_bad;
-  const auto curve_of = [](const FactorSample& s) {
-    auto curve = fog_curve(s.batch->state.params);
-    if (!s.batch->state.program.fog_options.empty()) curve.mode = s.batch->state.program.fog_options.front();
-    return curve;
-  };
-  const auto curve = curve_of(chosen);
+  const auto curve = chosen.batch->state.curve();
   auto points = Json::array(), band = Json::array();
   Interval extent = curve.mode == gl::linear ? hull(hull(curve.start, curve.end), 0) : Interval(0);
   for (const auto& sample : samples) {
-    if (curve_of(sample) != curve) continue;
+    if (sample.batch->state.curve() != curve) continue;
     auto point =
         rounded_row({sample.distance, sample.factor, sample.allowed.lo, sample.allowed.hi, 1.0 * is_bad(sample)});
     if (std::find(points.begin(), points.end(), point) == points.end()) points.push_back(std::move(point));
