@@ -22,10 +22,12 @@ constexpr Feature features[] = {
     {"srgb_target", "sRGB colour buffers"},
     {"depth_buffer", "a depth buffer"},
     {"fog_coord", "fog coordinates (GL 1.4 or EXT_fog_coord)"},
+    {"ext_fog_coord", "the EXT_fog_coord names"},
     {"fog_distance", "a choice of distance (NV_fog_distance)"},
     {"range_fog", "range fog, or fog coordinates to stand in for it"},
     {"secondary_color", "a secondary colour (GL 1.4 or EXT_secondary_color)"},
     {"separate_specular", "separate specular colour (GL 1.2)"},
+    {"multitexture", "two textures (GL 1.3, ARB_multitexture or ES)"},
     {"window_pos", "WindowPos (GL 1.4 or ARB_window_pos)"},
     {"buffer_objects", "buffer objects (GL 1.5)"},
     {"half_float_array", "half-float arrays (GL 3.0 or ARB_half_float_vertex)"},
@@ -37,6 +39,7 @@ constexpr Feature features[] = {
     {"clamp_on_set", "a version that clamps the fog colour as it is set (ES, or GL before 3.0)"},
     {"gl14", "GL 1.4 or later"},
     {"gl21", "GL 2.1 or later"},
+    {"gl32", "GL 3.2 or later"},
     {"gl43", "GL 4.3 or later"},
     {"gl44", "GL 4.4 or later"}};
 
@@ -56,15 +59,24 @@ struct NeedFinder {
   void operator()(const Set& set) const {
     need_via(set.via);
     // A case written for ES names the missing parameters to see them refused.
-    for (const auto& assignment : set.assignments)
-      need(info(assignment.param).feature, !on_es || info(assignment.param).setter != Setter::Fog);
+    for (const auto& [param, value] : set.assignments) {
+      need(info(param).feature, !on_es || info(param).setter != Setter::Fog);
+      if (param != Param::Neutral) continue;
+      const auto neutral = static_cast<Neutral>(static_cast<int>(value[0]));
+      need("multitexture", neutral == Neutral::SecondTexture);
+      need("desktop_gl", neutral >= Neutral::ColorMaterial);
+      need("gl14", neutral == Neutral::Combine || neutral == Neutral::CubeMap);
+      need("gl21", neutral == Neutral::PointSprite);
+    }
   }
   void operator()(const Draw& draw) const {
     need_via(draw.via);
     need("fog_coord", !draw.fog_coords.empty());
     need("desktop_gl", draw.primitive >= gl::quads || draw.route >= Route::ArrayElement);
     need("half_float_array", draw.array_type == gl::type_half);
-    need("buffer_objects", draw.buffer);
+    need("buffer_objects", draw.buffer || draw.route == Route::MultiDrawElements);
+    need("gl14", draw.route >= Route::DrawRangeElements && draw.route <= Route::MultiDrawElements);
+    need("gl32", draw.route == Route::Instanced || draw.route == Route::BaseVertex);
   }
   void operator()(const Query& query) const {
     need(info(query.param).feature);
@@ -138,6 +150,7 @@ Driver ideal_driver(const Scene& scene) {
     driver.api = Api::Es1;
     driver.version = 11;
   }
+  if (driver.has("gl32")) driver.version = 32;
   if (driver.has("gl43")) driver.version = 43;
   if (driver.has("gl44")) driver.version = 44;
   if (scene.target == Target::Float) driver.bits.fill(float_bits);

@@ -38,6 +38,7 @@ enum class Param : std::uint8_t {
   // Just enough of the other stages to show where fog stands among them.
   FlatShading,
   DepthTest,
+  DepthWrite,
   DepthRange,
   PolygonOffset,
   Blend,
@@ -50,6 +51,9 @@ enum class Param : std::uint8_t {
   ClampVertex,
   PointSize,
   LineWidth,
+  PolygonMode,
+  CullFace,
+  Neutral,
   Texture,
   Texel,
   TextureEnv,

@@ -102,10 +102,25 @@ void read_route(const Node& node, Draw& draw) {
   node.read_token("layout", tokens::layouts, draw.layout);
   draw.buffer = node.flag("buffer");
   if (const auto via = node.find("via")) check_via(*via, Param::Coord, draw.via);
-  const bool has_array = draw.route != Route::Usual && draw.coords_per_vertex;
+  const bool has_array = draw.uses_arrays() && draw.coords_per_vertex;
   if (!has_array && (draw.buffer || draw.layout != Layout::Packed || draw.array_type != gl::type_float))
     node.fail(
         R"(array_type, layout and buffer describe an array of fog coordinates. Give "fog_coords" and a "route".)");
+}
+
+/// glRect draws one polygon at z = 0, with the current colour and coordinate.
+void shape_as_gl_rect(const Node& node, Draw& draw) {
+  auto& p = draw.positions;
+  if (node.find("rect")) {
+    draw.primitive = gl::quads;
+    std::swap(p[2], p[3]);
+  }
+  const auto corners = [](const Vec4& a, const Vec4& b) {
+    return std::vector<Vec4>{{a[0], a[1], 0, 1}, {b[0], a[1], 0, 1}, {b[0], b[1], 0, 1}, {a[0], b[1], 0, 1}};
+  };
+  if (draw.primitive != gl::quads || p != corners(p[0], p[2]) || draw.colors.size() > 1 || draw.coords_per_vertex)
+    node.at("route").fail(
+        R"(glRect takes a "rect" with a "z" of 0, one "color" and at most one "fog_coord". Move it with the modelview.)");
 }
 
 }  // namespace
@@ -142,6 +157,7 @@ Draw read_draw(const Node& node, Target target) {
   }
   read_attributes(node, target, draw);
   read_route(node, draw);
+  if (draw.route == Route::Rect) shape_as_gl_rect(node, draw);
   if (const auto grid = node.find("grid")) {
     if (draw.primitive != gl::triangle_strip || draw.positions.size() != 4)
       grid->fail("only a rect, or a triangle_strip of four vertices, can be cut into a grid.");

@@ -61,6 +61,7 @@ std::vector<std::vector<std::size_t>> assemble(int primitive, std::size_t vertex
 
 int coord_stride(const Draw& draw) {
   if (draw.layout == Layout::Packed) return 0;
+  if (draw.layout == Layout::Sparse) return 264;
   // An interleaved record is four floats of position and eight bytes that hold the coordinate.
   if (draw.layout == Layout::Interleaved) return 24;
   return draw.array_type == gl::type_double ? 24 : 12;

@@ -23,9 +23,41 @@ inline constexpr Matrix identity = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0,
 /// The suffix of the glFog or glFogCoord entry point to use.
 enum class Via : std::uint8_t { Usual, F, Fv, I, Iv, X, Xv, D, Dv, H, Hv };
 enum class QueryType : std::uint8_t { Float, Double, Integer, Boolean, Fixed, IsEnabled };
-/// Usual is Begin/End on GL and DrawArrays on ES.
-enum class Route : std::uint8_t { Usual, DrawArrays, DrawElements, ArrayElement, InterleavedArrays };
-enum class Layout : std::uint8_t { Packed, Strided, Interleaved };
+/// Usual is Begin/End on GL and DrawArrays on ES. ES has none from ArrayElement on.
+enum class Route : std::uint8_t {
+  Usual,
+  DrawArrays,
+  DrawElements,
+  ArrayElement,
+  InterleavedArrays,
+  DrawRangeElements,
+  MultiDrawArrays,
+  MultiDrawElements,
+  Instanced,
+  BaseVertex,
+  Rect
+};
+/// A feature of GL that is switched on and set so as to change no pixel. Drivers often take another path for it.
+/// ES has none from ColorMaterial on.
+enum class Neutral : std::uint8_t {
+  None,
+  Scissor,
+  Stencil,
+  ClipPlane,
+  Normalize,
+  LogicOp,
+  TwoSided,
+  SecondTexture,
+  TextureMatrix,
+  Clockwise,
+  ColorMaterial,
+  Stipple,
+  TexGen,
+  Combine,
+  CubeMap,
+  PointSprite
+};
+enum class Layout : std::uint8_t { Packed, Strided, Interleaved, Sparse };
 enum class Target : std::uint8_t { Rgba, Float, Srgb, Index };
 enum class Language : std::uint8_t { Glsl, Arb };
 
@@ -69,6 +101,7 @@ struct Draw {
   Layout layout = Layout::Packed;
   bool buffer = false;
 
+  [[nodiscard]] bool uses_arrays() const { return route != Route::Usual && route != Route::Rect; }
   [[nodiscard]] const Color& color(std::size_t vertex) const { return colors[colors.size() == 1 ? 0 : vertex]; }
 };
 
@@ -95,6 +128,7 @@ struct List {
 
 struct CallList {
   int id = 1;
+  bool from_array = false;  ///< By glCallLists.
 };
 
 /// Steps between a Begin and an End that hold no vertices.

@@ -39,6 +39,24 @@ constexpr Token primitive_list[] = {{"points", gl::points, "GL_POINTS"},
                                     {"quads", gl::quads, "GL_QUADS"},
                                     {"quad_strip", gl::quad_strip, "GL_QUAD_STRIP"},
                                     {"polygon", gl::polygon, "GL_POLYGON"}};
+constexpr Token polygon_mode_list[] = {
+    {"fill", gl::fill, "GL_FILL"}, {"line", gl::line, "GL_LINE"}, {"point", gl::point, "GL_POINT"}};
+constexpr Token neutral_list[] = {word("none", Neutral::None),
+                                  word("scissor", Neutral::Scissor),
+                                  word("stencil", Neutral::Stencil),
+                                  word("clip_plane", Neutral::ClipPlane),
+                                  word("normalize", Neutral::Normalize),
+                                  word("logic_op", Neutral::LogicOp),
+                                  word("two_sided", Neutral::TwoSided),
+                                  word("second_texture", Neutral::SecondTexture),
+                                  word("texture_matrix", Neutral::TextureMatrix),
+                                  word("color_material", Neutral::ColorMaterial),
+                                  word("stipple", Neutral::Stipple),
+                                  word("texgen", Neutral::TexGen),
+                                  word("clockwise", Neutral::Clockwise),
+                                  word("combine", Neutral::Combine),
+                                  word("cube_map", Neutral::CubeMap),
+                                  word("point_sprite", Neutral::PointSprite)};
 constexpr Token texture_env_list[] = {{"modulate", gl::modulate, "GL_MODULATE"},
                                       {"replace", gl::replace, "GL_REPLACE"}};
 constexpr Token blend_func_list[] = {{"over", gl::one_minus_src_alpha, "GL_ONE_MINUS_SRC_ALPHA"},
@@ -71,11 +89,19 @@ constexpr Token via_list[] = {word("usual", Via::Usual), word("f", Via::F), word
 constexpr Token query_type_list[] = {word("float", QueryType::Float),     word("double", QueryType::Double),
                                      word("integer", QueryType::Integer), word("boolean", QueryType::Boolean),
                                      word("fixed", QueryType::Fixed),     word("is_enabled", QueryType::IsEnabled)};
-constexpr Token route_list[] = {word("usual", Route::Usual), word("draw_arrays", Route::DrawArrays),
-                                word("draw_elements", Route::DrawElements), word("array_element", Route::ArrayElement),
-                                word("interleaved_arrays", Route::InterleavedArrays)};
+constexpr Token route_list[] = {word("usual", Route::Usual),
+                                word("draw_arrays", Route::DrawArrays),
+                                word("draw_elements", Route::DrawElements),
+                                word("array_element", Route::ArrayElement),
+                                word("interleaved_arrays", Route::InterleavedArrays),
+                                word("draw_range_elements", Route::DrawRangeElements),
+                                word("multi_draw_arrays", Route::MultiDrawArrays),
+                                word("multi_draw_elements", Route::MultiDrawElements),
+                                word("instanced", Route::Instanced),
+                                word("base_vertex", Route::BaseVertex),
+                                word("rect", Route::Rect)};
 constexpr Token layout_list[] = {word("packed", Layout::Packed), word("strided", Layout::Strided),
-                                 word("interleaved", Layout::Interleaved)};
+                                 word("interleaved", Layout::Interleaved), word("sparse", Layout::Sparse)};
 constexpr Token target_list[] = {word("rgba", Target::Rgba), word("float", Target::Float), word("srgb", Target::Srgb),
                                  word("index", Target::Index)};
 constexpr Token language_list[] = {word("glsl", Language::Glsl), word("arb", Language::Arb)};
@@ -100,7 +126,8 @@ constexpr Tokens modes = mode_list, sources = source_list, distances = distance_
                  blend_funcs = blend_func_list, clamps = clamp_list, errors = error_list, groups = group_list,
                  client_groups = client_group_list, vias = via_list, query_types = query_type_list, routes = route_list,
                  layouts = layout_list, targets = target_list, languages = language_list,
-                 vertex_stages = vertex_stage_list, fragment_stages = fragment_stage_list;
+                 vertex_stages = vertex_stage_list, fragment_stages = fragment_stage_list,
+                 polygon_modes = polygon_mode_list, neutrals = neutral_list;
 }
 
 std::string folded(std::string_view word) {

@@ -16,6 +16,7 @@ inline constexpr int dont_care = 0x1100, fastest = 0x1101, nicest = 0x1102;
 inline constexpr int type_float = 0x1406, type_double = 0x140A, type_half = 0x140B;
 inline constexpr int points = 0, lines = 1, line_loop = 2, line_strip = 3, triangles = 4, triangle_strip = 5,
                      triangle_fan = 6, quads = 7, quad_strip = 8, polygon = 9;
+inline constexpr int point = 0x1B00, line = 0x1B01, fill = 0x1B02;
 inline constexpr int modulate = 0x2100, replace = 0x1E01;
 inline constexpr int one = 1, one_minus_src_alpha = 0x0303;
 inline constexpr int fixed_only = 0x891D;
@@ -40,7 +41,7 @@ using Tokens = std::span<const Token>;
 namespace tokens {
 extern const Tokens modes, sources, distances, hints, array_types, primitives, texture_envs, blend_funcs, clamps,
     errors, groups, client_groups, vias, query_types, routes, layouts, targets, languages, vertex_stages,
-    fragment_stages;
+    fragment_stages, polygon_modes, neutrals;
 }
 
 /// Lower case without GL's prefix: the form in which typed words are compared.

@@ -85,7 +85,11 @@ struct StepWriter {
   Json operator()(const List& list) const {
     return {{"list", steps(list.steps)}, {"id", list.id}, {"execute", list.execute}};
   }
-  Json operator()(const CallList& call) const { return object("call_list", call.id); }
+  Json operator()(const CallList& call) const {
+    auto out = object("call_list", call.id);
+    if (call.from_array) out["from_array"] = true;
+    return out;
+  }
   Json operator()(const InsideBegin& inside) const { return object("inside_begin", steps(inside.steps)); }
   Json operator()(const Query& query) const {
     return {{"query", info(query.param).name}, {"as", word(tokens::query_types, query.type)}};

@@ -136,6 +136,7 @@ Allowed Framebuffer::write(const Allowed& before, const Fragment& fragment, bool
         std::min(passes, is_less(quantised(params.number(Param::AlphaRef), step), quantised(fragment.color[3], step)));
   }
   const bool tests_depth = params.on(Param::DepthTest);
+  const bool writes_depth = tests_depth && params.on(Param::DepthWrite);
   const auto depth = tests_depth ? window_depth(fragment, batch) : Interval::empty();
   const bool reads_color = params.on(Param::Blend) && target != Target::Index;
   auto opaque_depth = Interval::empty();
@@ -144,9 +145,9 @@ Allowed Framebuffer::write(const Allowed& before, const Fragment& fragment, bool
     if (result == Tristate::No || (result == Tristate::Maybe && !exact)) after.add(old);
     if (result == Tristate::No) continue;
     if (reads_color)
-      after.add({blended(fragment, old.color, batch, shading), tests_depth ? depth : old.depth});
+      after.add({blended(fragment, old.color, batch, shading), writes_depth ? depth : old.depth});
     else
-      opaque_depth = hull(opaque_depth, tests_depth ? depth : old.depth);
+      opaque_depth = hull(opaque_depth, writes_depth ? depth : old.depth);
   }
   if (opaque_depth.lo > opaque_depth.hi) return after;
   if (target == Target::Index)

@@ -1,5 +1,7 @@
 #include "reference/primitive.hpp"
 
+#include "cases/json.hpp"
+
 namespace fogcheck {
 namespace {
 
@@ -133,17 +135,54 @@ Primitive place(Polygon vertices, const Batch& batch, const Viewport& viewport, 
   return primitive;
 }
 
-double visible_area(const Polygon& vertices, const Viewport& viewport) {
+/// Negative for a back face.
+double facing_area(const Polygon& vertices, const Viewport& viewport) {
   std::vector<Point> corners;
   for (const auto& vertex : clip(vertices, Planes::All, 0)) corners.push_back(viewport.position(vertex));
-  return std::abs(signed_area(corners));
+  return signed_area(corners);
+}
+
+double visible_area(const Polygon& vertices, const Viewport& viewport) {
+  return std::abs(facing_area(vertices, viewport));
+}
+
+/// A sliver may turn over as its corners stray.
+Tristate survives_culling(const Primitive& face, const Viewport& viewport) {
+  const double doubt = 2 * (viewport.width * face.stray.y + viewport.height * face.stray.x);
+  const double area = facing_area(face.vertices, viewport);
+  return area > doubt ? Tristate::Yes : area < -doubt ? Tristate::No : Tristate::Maybe;
+}
+
+/// The edges or corners of a face, for the polygon modes LINE and POINT.
+std::vector<Primitive> outline(const Primitive& face, const Batch& batch, const Viewport& viewport) {
+  if (face.clipped)
+    throw InputError("an unfilled polygon must lie wholly in view, as drivers differ in the edges that clipping adds.",
+                     "polygon_mode");
+  if (batch.state.params.on(Param::Blend))
+    throw InputError("an unfilled polygon cannot be blended, as GL gives its edges no order.", "polygon_mode");
+  const bool edges = batch.state.params.choice(Param::PolygonMode) == gl::line;
+  const auto& v = face.vertices;
+  std::vector<Primitive> parts;
+  parts.reserve(v.size());
+  for (std::size_t i = 0; i < v.size(); ++i)
+    parts.push_back(place(edges ? Polygon{v[i], v[(i + 1) % v.size()]} : Polygon{v[i]}, batch, viewport, op_error));
+  // GL gives them no order, so where two meet, the earlier one may be on top.
+  for (std::size_t later = 1; later < v.size(); ++later) {
+    for (std::size_t earlier = 0; earlier < later; ++earlier) {
+      auto overlap = parts[earlier];
+      overlap.certain = {};
+      overlap.possible.intersect(parts[later].possible);
+      parts.push_back(std::move(overlap));
+    }
+  }
+  return parts;
 }
 
 /// A polygon that is not flat, or not convex, covers other pixels when it is cut into triangles in another way.
 bool is_warped(const Primitive& primitive, const Viewport& viewport) {
   const auto& v = primitive.vertices;
   const auto count = v.size();
-  if (count < 4 || primitive.undefined) return false;
+  if (count < 4) return false;
   const double whole = visible_area(v, viewport);
   for (std::size_t apex = 0; apex < count; ++apex) {
     double fan = 0;
@@ -161,6 +200,23 @@ void add_every_triangle(const Primitive& polygon, const Viewport& viewport, std:
     cover_polygon(triangle, viewport);
     triangle.certain = {};
   });
+}
+
+void add_face(Primitive face, const Batch& batch, const Viewport& viewport, std::vector<Primitive>& primitives) {
+  const auto& params = batch.state.params;
+  const bool warped = is_warped(face, viewport);
+  const auto drawn = !params.on(Param::CullFace) ? Tristate::Yes
+                     : warped                    ? Tristate::Maybe
+                                                 : survives_culling(face, viewport);
+  if (drawn == Tristate::No) return;
+  const auto first = primitives.size();
+  if (params.choice(Param::PolygonMode) != gl::fill)
+    std::ranges::move(outline(face, batch, viewport), std::back_inserter(primitives));
+  else if (warped)
+    add_every_triangle(face, viewport, primitives);
+  else
+    primitives.push_back(std::move(face));
+  for (auto i = first; i < primitives.size() && drawn == Tristate::Maybe; ++i) primitives[i].certain = {};
 }
 
 }  // namespace
@@ -184,8 +240,8 @@ std::vector<Primitive> assemble_primitives(const Batch& batch, const Viewport& v
       };
       auto primitive = placed(op_error);
       if (primitive.vague) primitive = placed(single_precision_error);
-      if (is_warped(primitive, viewport))
-        add_every_triangle(primitive, viewport, primitives);
+      if (primitive.kind == Primitive::Kind::Face)
+        add_face(std::move(primitive), batch, viewport, primitives);
       else
         primitives.push_back(std::move(primitive));
     }

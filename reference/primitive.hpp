@@ -50,6 +50,8 @@ class Region {
   /// The polygon, grown (1) or shrunk (-1) by as far as each corner may stray.
   Region(const std::vector<Point>& corners, const std::vector<Point>& strays, int grow);
 
+  void intersect(const Region& other);
+
   [[nodiscard]] Span rows(int height) const;
   [[nodiscard]] Span columns(int y, int width) const;
 

@@ -64,6 +64,12 @@ Region::Region(const std::vector<Point>& corners, const std::vector<Point>& stra
   }
 }
 
+void Region::intersect(const Region& other) {
+  edges_.insert(edges_.end(), other.edges_.begin(), other.edges_.end());
+  x_ = {std::max(x_.lo, other.x_.lo), std::min(x_.hi, other.x_.hi)};
+  y_ = {std::max(y_.lo, other.y_.lo), std::min(y_.hi, other.y_.hi)};
+}
+
 Span Region::rows(int height) const { return centres_within(y_, height); }
 
 Span Region::columns(int y, int width) const {

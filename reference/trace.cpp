@@ -38,6 +38,8 @@ class Machine {
   void operator()(const Set& set) {
     for (const auto& assignment : set.assignments) {
       const auto& row = info(assignment.param);
+      if (row.param == Param::Neutral && (!stacks_[0].empty() || side_ != Side::Both))
+        refuse("neutral cannot be changed in a list, or between a push and its pop.");
       if (!acts(row.is_client_state())) continue;
       if (row.setter == Setter::FogCoord || !refused_inside_begin(row.is_client_state())) assign(assignment, set.via);
     }
@@ -48,11 +50,13 @@ class Machine {
   }
 
   void operator()(const Clear& clear) {
-    if (acts(false)) trace_.batches.push_back({clear, state_});
+    if (!acts(false)) return;
+    if (!params().on(Param::DepthWrite)) refuse("a clear needs depth_write on, as it clears depth too.");
+    trace_.batches.push_back({clear, state_});
   }
 
   void operator()(const Draw& given) {
-    const bool by_arrays = given.route != Route::Usual;
+    const bool by_arrays = given.uses_arrays();
     const bool array_on = by_arrays && given.coords_per_vertex && given.route != Route::InterleavedArrays;
     if (by_arrays && acts(true)) {
       params().set(Param::Array, array_on);
@@ -76,6 +80,7 @@ class Machine {
       set_coord(draw.fog_coords.back());
     else if (driver_.version < 43 || side_ == Side::Server)
       set_coord(indeterminate);
+    check_neutral();
     trace_.batches.push_back({std::move(draw), state_});
   }
 
@@ -133,6 +138,7 @@ class Machine {
 
   void operator()(const RasterPos& position) {
     if (!acts(false) || refused_inside_begin(false)) return;
+    check_neutral();
     Raster raster{position, state_};
     raster.state.params.set(Param::Coord, current_coord());
     raster_ = std::make_shared<Raster>(raster);
@@ -142,6 +148,7 @@ class Machine {
     if (!acts(false)) return;
     if (rect.kind == PixelRect::Kind::CopyPixels && ++copies_ > limits::copies_per_case)
       refuse(fmt::format("there are more copy_pixels than the limit of {}.", limits::copies_per_case));
+    check_neutral();
     trace_.batches.push_back({RasterImage{rect, raster_}, state_});
   }
 
@@ -192,6 +199,19 @@ class Machine {
       if (const auto* set = std::get_if<Set>(&step.action))
         for (const auto& assignment : set->assignments)
           if (const int error = error_of(assignment, set->via)) expected_.warned_errors.push_back(error);
+  }
+
+  /// The reference ignores a neutral feature, so it must not meet anything that would let it show.
+  void check_neutral() const {
+    const auto& set = state_.params;
+    const auto neutral = static_cast<Neutral>(set.choice(Param::Neutral));
+    if (neutral == Neutral::ClipPlane && state_.program.vertex != VertexStage::Fixed)
+      refuse("clip_plane is not neutral with a vertex program, which writes no clip vertex.");
+    if (neutral == Neutral::LogicOp && (set.on(Param::Blend) || set.on(Param::Srgb)))
+      refuse("logic_op is not neutral with blend or srgb, which it switches off.");
+    const bool bends_normals = neutral == Neutral::TwoSided || neutral == Neutral::Normalize;
+    if (bends_normals && set[Param::Specular] != info(Param::Specular).initial)
+      refuse("two_sided and normalize are not neutral with a specular colour, as they change the normal.");
   }
 
   bool refused_inside_begin(bool client) {

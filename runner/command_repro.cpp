@@ -171,6 +171,8 @@ static int make_context(void) {{
       std::vector<std::string> parts(expected.answer_size);
       for (std::size_t i = 0; i < parts.size(); ++i)
         parts[i] = fmt::format("within({}, {}, {})", value(i), c_number(ranges[i].lo), c_number(ranges[i].hi));
+      for (auto i = parts.size(); i < answer.count(); ++i)
+        parts.push_back(fmt::format("{} == {}", value(i), unanswered));
       options.insert(fmt::format("({})", fmt::join(parts, " && ")));
     }
     for (std::size_t i = 0; i < expected.answer_size; ++i)

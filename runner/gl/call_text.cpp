@@ -59,7 +59,8 @@ std::string buffer_definition(const Buffer& buffer) {
     return fmt::format("static const char *{} =\n    \"{}\";", buffer.name, text);
   }
   if (buffer.type == Type::Pointer)
-    return fmt::format("static void *{}[] = {{(void *){}}};", buffer.name, buffer.number(0));
+    return fmt::format("static {}void *{}[] = {{(void *){}}};", buffer.name.starts_with("answer") ? "" : "const ",
+                       buffer.name, buffer.number(0));
   constexpr const char* types[] = {"GLfloat", "double", "GLint", "GLuint", "GLushort", "GLubyte"};
   return fmt::format("static {} {}[] = {};", types[static_cast<int>(buffer.type)], buffer.name, elements(buffer, 16));
 }

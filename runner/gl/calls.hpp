@@ -54,7 +54,11 @@ struct StepCalls {
   std::vector<Call> calls;
   std::size_t error = 0;  ///< The buffer that gets glGetError.
   std::optional<std::size_t> answer;
+  std::size_t answer_size = 0;  ///< The buffer may have room for more.
 };
+
+/// Fills an answer's buffer beforehand, so that a query which writes too little or too much is seen.
+inline constexpr double unanswered = 77;
 
 struct CallPlan {
   std::vector<Buffer> buffers;

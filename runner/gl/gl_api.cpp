@@ -70,17 +70,21 @@ const std::unordered_map<std::string_view, void (*)(void*, Invocation&)>& invoke
       ES_ENTRY(glGetFixedv), ENTRY(glGetPointerv), ENTRY(glIsEnabled),
       ENTRY(glEnable), ENTRY(glDisable), ENTRY(glEnableClientState), ENTRY(glDisableClientState),
       ENTRY(glPushAttrib), ENTRY(glPopAttrib), ENTRY(glPushClientAttrib), ENTRY(glPopClientAttrib),
-      ENTRY(glNewList), ENTRY(glEndList), ENTRY(glCallList), ENTRY(glDeleteLists),
+      ENTRY(glNewList), ENTRY(glEndList), ENTRY(glCallList), ENTRY(glCallLists), ENTRY(glDeleteLists),
       ENTRY(glViewport), ENTRY(glMatrixMode), ENTRY(glLoadMatrixf), ENTRY(glClear), ENTRY(glClearColor),
       ENTRY(glClearIndex), ENTRY(glFinish),
-      ENTRY(glBegin), ENTRY(glEnd), ENTRY(glVertex3f), ENTRY(glVertex4f), ENTRY(glColor4f), ENTRY(glIndexf),
+      ENTRY(glBegin), ENTRY(glEnd), ENTRY(glVertex2f), ENTRY(glVertex3f), ENTRY(glVertex4f), ENTRY(glColor4f), ENTRY(glIndexf),
       ENTRY(glSecondaryColor3f), ENTRY(glVertexAttrib1f),
       ENTRY(glVertexPointer), ENTRY(glColorPointer), ENTRY(glIndexPointer), ENTRY(glInterleavedArrays),
-      ENTRY(glDrawArrays), ENTRY(glDrawElements), ENTRY(glArrayElement),
+      ENTRY(glDrawArrays), ENTRY(glDrawElements), ENTRY(glArrayElement), ENTRY(glDrawRangeElements), ENTRY(glRectf),
+      ENTRY(glMultiDrawArrays), ENTRY(glMultiDrawElements), ENTRY(glDrawArraysInstanced), ENTRY(glDrawElementsBaseVertex),
       ENTRY(glBindBuffer), ENTRY(glBufferData), ENTRY(glDeleteBuffers),
-      ENTRY(glRasterPos4f), ENTRY(glWindowPos3f), ENTRY(glBitmap), ENTRY(glDrawPixels), ENTRY(glCopyPixels),
+      ENTRY(glRasterPos4f), ENTRY(glWindowPos2f), ENTRY(glWindowPos3f), ENTRY(glBitmap), ENTRY(glDrawPixels), ENTRY(glCopyPixels),
       ENTRY(glShadeModel), ENTRY(glDepthRange), ENTRY(glDepthRangef), ENTRY(glPolygonOffset), ENTRY(glBlendFunc),
-      ENTRY(glAlphaFunc), ENTRY(glClampColor), ENTRY(glPointSize), ENTRY(glLineWidth),
+      ENTRY(glAlphaFunc), ENTRY(glClampColor), ENTRY(glPointSize), ENTRY(glLineWidth), ENTRY(glPolygonMode),
+      ENTRY(glScissor), ENTRY(glClipPlane), ES_ENTRY(glClipPlanef), ENTRY(glLightModelf), ENTRY(glLightModelfv),
+      ENTRY(glColorMaterial), ENTRY(glActiveTexture), ENTRY(glBindTexture), ENTRY(glDeleteTextures),
+      ENTRY(glMultiTexCoord4f), ENTRY(glFrontFace), ENTRY(glCullFace), ENTRY(glDepthMask),
       ENTRY(glTexImage2D), ENTRY(glTexParameterf), ENTRY(glTexEnvf), ENTRY(glMaterialfv), ENTRY(glLightModeli),
       ENTRY(glGenFramebuffers), ENTRY(glBindFramebuffer), ENTRY(glDeleteFramebuffers), ENTRY(glGenRenderbuffers),
       ENTRY(glBindRenderbuffer), ENTRY(glRenderbufferStorage), ENTRY(glFramebufferRenderbuffer),
@@ -103,7 +107,9 @@ struct Offer {
 constexpr Offer offers[] = {{"desktop_gl", 10},
                             {"separate_specular", 12, {"GL_EXT_separate_specular_color"}},
                             {"fog_coord", 14, {"GL_EXT_fog_coord"}},
+                            {"ext_fog_coord", 0, {"GL_EXT_fog_coord"}},
                             {"secondary_color", 14, {"GL_EXT_secondary_color"}},
+                            {"multitexture", 13, {"GL_ARB_multitexture"}},
                             {"window_pos", 14, {"GL_ARB_window_pos"}},
                             {"buffer_objects", 15, {"GL_ARB_vertex_buffer_object"}},
                             {"glsl", 20},
@@ -117,6 +123,7 @@ constexpr Offer offers[] = {{"desktop_gl", 10},
                             {"arb_fragment_program", 0, {"GL_ARB_fragment_program"}},
                             {"gl14", 14},
                             {"gl21", 21},
+                            {"gl32", 32},
                             {"gl43", 43},
                             {"gl44", 44}};
 
@@ -195,7 +202,7 @@ Driver GlApi::describe(bool es1) {
                  listed(offer.extensions[1])))
       driver.features.insert(offer.feature);
   driver.features.insert("steps");
-  if (es1) driver.features.insert("es1");
+  if (es1) driver.features.insert({"es1", "multitexture"});
   if (integer(GL_DEPTH_BITS) >= 16) driver.features.insert("depth_buffer");
   if (!driver.has("clamp_control")) driver.features.insert("clamp_on_set");
   if (driver.has("fog_distance")) driver.initial_distance = integer(GL_FOG_DISTANCE_MODE_NV);

@@ -35,6 +35,7 @@ class GlRenderer final : public Renderer {
       auto& reading = observation.readings.emplace_back(Reading{static_cast<int>(plan.buffers[step.error].number(0))});
       for (std::size_t i = 0; step.answer && i < plan.buffers[*step.answer].count(); ++i)
         reading.values.push_back(plan.buffers[*step.answer].number(i));
+      while (reading.values.size() > step.answer_size && reading.values.back() == unanswered) reading.values.pop_back();
     }
     gl_.run(plan.before_reading, plan.buffers);
     read(observation.image, plan);

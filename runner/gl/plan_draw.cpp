@@ -23,7 +23,9 @@ void Planner::set_color(const Color& color) {
 void Planner::operator()(const Draw& draw) {
   if (draw.colors.size() == 1) set_color(draw.colors[0]);
   if (!draw.coords_per_vertex && !draw.fog_coords.empty()) set_coord(draw.fog_coords[0], draw.via);
-  if (draw.route == Route::Usual && !on_es())
+  if (draw.route == Route::Rect)
+    call("glRectf", draw.positions[0][0], draw.positions[0][1], draw.positions[2][0], draw.positions[2][1]);
+  else if (draw.route == Route::Usual && !on_es())
     draw_immediately(draw);
   else
     draw_arrays(draw);
@@ -35,7 +37,9 @@ void Planner::draw_immediately(const Draw& draw) {
     if (draw.colors.size() > 1) set_color(draw.colors[i]);
     if (draw.coords_per_vertex) set_coord(draw.fog_coords[i], draw.via);
     const auto& [x, y, z, w] = draw.positions[i];
-    if (w == 1)
+    if (w == 1 && z == 0)
+      call("glVertex2f", x, y);
+    else if (w == 1)
       call("glVertex3f", x, y, z);
     else
       call("glVertex4f", x, y, z, w);
@@ -80,14 +84,17 @@ void Planner::point_arrays(const Draw& draw, const std::vector<std::size_t>& ord
     call_from(15, "ARB", "glBufferData", NAMED(GL_ARRAY_BUFFER), bytes.size(), records, NAMED(GL_STATIC_DRAW));
   }
   if (interleaved) call("glVertexPointer", 4, NAMED(GL_FLOAT), stride, at(0));
-  call_from(14, "EXT", "glFogCoordPointer", named(tokens::array_types, draw.array_type), coord_stride(draw), at(start));
+  call("glFogCoordPointer", named(tokens::array_types, draw.array_type), coord_stride(draw), at(start)).suffix =
+      coord_suffix();
   if (draw.buffer) call_from(15, "ARB", "glBindBuffer", NAMED(GL_ARRAY_BUFFER), 0);
   call("glEnableClientState", NAMED(GL_FOG_COORD_ARRAY));
 }
 
 void Planner::draw_arrays(const Draw& draw) {
   const auto count = draw.positions.size();
-  const bool indexed = draw.route == Route::DrawElements || draw.route == Route::ArrayElement;
+  const bool indexed = draw.route == Route::DrawElements || draw.route == Route::ArrayElement ||
+                       draw.route == Route::DrawRangeElements || draw.route == Route::MultiDrawElements ||
+                       draw.route == Route::BaseVertex;
   // Indexed routes store the vertices backwards, so that ignoring the indices shows.
   std::vector<std::size_t> order(count);
   std::vector<double> indices(count);
@@ -112,27 +119,84 @@ void Planner::draw_arrays(const Draw& draw) {
       call("glColorPointer", 4, NAMED(GL_FLOAT), 0, data("colors", Type::Float, colors));
     call("glEnableClientState", color_array);
   }
-  const auto primitive = named(tokens::primitives, draw.primitive);
-  if (draw.route == Route::DrawElements) {
-    const bool wide = count >= 0xFFFF;
-    call("glDrawElements", primitive, count, wide ? NAMED(GL_UNSIGNED_INT) : NAMED(GL_UNSIGNED_SHORT),
-         data("elements", wide ? Type::Uint : Type::Ushort, indices));
-  } else if (draw.route == Route::ArrayElement) {
-    call("glBegin", primitive);
-    for (const double index : indices) call("glArrayElement", index);
-    call("glEnd");
-  } else {
-    call("glDrawArrays", primitive, 1, count);
+  // An array keeps the buffer that was bound with its pointer, whatever is bound at the draw.
+  const bool other_buffer = draw.buffer && draw.layout == Layout::Sparse;
+  if (other_buffer) {
+    const std::vector<double> decoys((count + 1) * static_cast<std::size_t>(coord_stride(draw)) / sizeof(GLfloat),
+                                     decoy);
+    call_from(15, "ARB", "glBindBuffer", NAMED(GL_ARRAY_BUFFER), 4);
+    call_from(15, "ARB", "glBufferData", NAMED(GL_ARRAY_BUFFER), decoys.size() * sizeof(GLfloat),
+              data("decoys", Type::Float, decoys), NAMED(GL_STATIC_DRAW));
   }
+  issue_arrays(draw, indices);
+  if (other_buffer) call_from(15, "ARB", "glBindBuffer", NAMED(GL_ARRAY_BUFFER), 0);
   call("glDisableClientState", NAMED(GL_VERTEX_ARRAY));
   if (draw.colors.size() > 1) call("glDisableClientState", color_array);
+}
+
+void Planner::issue_arrays(const Draw& draw, const std::vector<double>& indices) {
+  const auto primitive = named(tokens::primitives, draw.primitive);
+  const auto count = indices.size();
+  // Between them, the routes use each size of index.
+  const auto elements = [&](Type least, std::span<const double> values) {
+    const auto type = count >= 0xFFFF ? Type::Uint : least == Type::Ubyte && count >= 0xFF ? Type::Ushort : least;
+    return std::pair(type == Type::Uint     ? NAMED(GL_UNSIGNED_INT)
+                     : type == Type::Ushort ? NAMED(GL_UNSIGNED_SHORT)
+                                            : NAMED(GL_UNSIGNED_BYTE),
+                     data("elements", type, values));
+  };
+  switch (draw.route) {
+    case Route::DrawElements: {
+      const auto [type, address] = elements(Type::Ushort, indices);
+      call("glDrawElements", primitive, count, type, address);
+      break;
+    }
+    case Route::DrawRangeElements: {
+      const auto [type, address] = elements(Type::Ubyte, indices);
+      call("glDrawRangeElements", primitive, 1, count, count, type, address);
+      break;
+    }
+    case Route::BaseVertex: {
+      auto lowered = indices;
+      for (auto& index : lowered) --index;
+      const auto [type, address] = elements(Type::Ushort, lowered);
+      call("glDrawElementsBaseVertex", primitive, count, type, address, 1);
+      break;
+    }
+    case Route::MultiDrawElements: {
+      const auto [type, address] = elements(Type::Uint, indices);
+      uses_buffers_ = true;
+      call_from(15, "ARB", "glBindBuffer", NAMED(GL_ELEMENT_ARRAY_BUFFER), 3);
+      call_from(15, "ARB", "glBufferData", NAMED(GL_ELEMENT_ARRAY_BUFFER), count * sizeof(GLuint), address,
+                NAMED(GL_STATIC_DRAW));
+      const auto counts = data("counts", Type::Int, std::array{static_cast<double>(count)});
+      call("glMultiDrawElements", primitive, counts, type, room("offsets", Type::Pointer, 1), 1);
+      call_from(15, "ARB", "glBindBuffer", NAMED(GL_ELEMENT_ARRAY_BUFFER), 0);
+      break;
+    }
+    case Route::MultiDrawArrays: {
+      const auto firsts = data("firsts", Type::Int, std::array{1.0});
+      call("glMultiDrawArrays", primitive, firsts, data("counts", Type::Int, std::array{static_cast<double>(count)}),
+           1);
+      break;
+    }
+    case Route::Instanced: call("glDrawArraysInstanced", primitive, 1, count, 1); break;
+    case Route::ArrayElement:
+      call("glBegin", primitive);
+      for (const double index : indices) call("glArrayElement", index);
+      call("glEnd");
+      break;
+    default: call("glDrawArrays", primitive, 1, count);
+  }
 }
 
 void Planner::operator()(const RasterPos& raster) {
   uses_raster_ = true;
   set_color(raster.color);
   const auto& [x, y, z, w] = raster.position;
-  if (raster.window)
+  if (raster.window && z == 0)
+    call_from(14, "ARB", "glWindowPos2f", x, y);
+  else if (raster.window)
     call_from(14, "ARB", "glWindowPos3f", x, y, z);
   else
     call("glRasterPos4f", x, y, z, w);

@@ -22,6 +22,7 @@ CallPlan Planner::plan() {
     calls_ = &planned.calls;
     std::visit(*this, step.action);
     planned.answer = std::exchange(answer_, std::nullopt);
+    planned.answer_size = answer_size_;
     planned.error = room("error", Type::Uint, 1).buffer;
     call("glGetError").result = planned.error;
     // GL may keep one flag for each kind of error.
@@ -79,9 +80,9 @@ void Planner::reset() {
   if (touched_.contains(Param::Attribute5) && driver_.has("fog_coord")) set_coord(0, Via::Usual);
   if (uses_array_) {
     call("glDisableClientState", NAMED(GL_FOG_COORD_ARRAY));
-    call_from(14, "EXT", "glFogCoordPointer", NAMED(GL_FLOAT), 0, offset(0));
+    call("glFogCoordPointer", NAMED(GL_FLOAT), 0, offset(0)).suffix = coord_suffix();
   }
-  if (uses_buffers_) call_from(15, "ARB", "glDeleteBuffers", 2, data("buffers", Type::Uint, std::array{1.0, 2.0}));
+  if (uses_buffers_) call_from(15, "ARB", "glDeleteBuffers", 4, data("buffers", Type::Uint, Vec4{1, 2, 3, 4}));
   if (uses_lists_) call("glDeleteLists", 1, 64);
   (*this)(LoadMatrix{true});
   (*this)(LoadMatrix{false});
@@ -113,7 +114,12 @@ void Planner::operator()(const List& list) {
     call("memset", Address{i}, 0, plan_.buffers[i].bytes.size());
 }
 
-void Planner::operator()(const CallList& list) { call("glCallList", list.id); }
+void Planner::operator()(const CallList& list) {
+  if (list.from_array)
+    call("glCallLists", 1, NAMED(GL_UNSIGNED_BYTE), data("lists", Type::Ubyte, std::array{1.0 * list.id}));
+  else
+    call("glCallList", list.id);
+}
 
 void Planner::operator()(const InsideBegin& inside) {
   call("glBegin", NAMED(GL_TRIANGLES));

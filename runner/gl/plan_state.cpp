@@ -73,8 +73,8 @@ void Planner::set_coord(double coord, Via via) {
   auto& made = function.ends_with('v') ? call(function, data("coord", type, value)) : call(function, value[0]);
   if (half)
     made.function += "NV";
-  else if (driver_.version < 14)
-    made.suffix = "EXT";
+  else
+    made.suffix = coord_suffix();
   touched_.insert(Param::Coord);
 }
 
@@ -88,6 +88,7 @@ void Planner::assign_other(const Assignment& assignment) {
   switch (param) {
     case Param::Hint: call("glHint", named(row), choice); break;
     case Param::FlatShading: call("glShadeModel", v[0] != 0 ? NAMED(GL_FLAT) : NAMED(GL_SMOOTH)); break;
+    case Param::DepthWrite: call("glDepthMask", v[0]); break;
     case Param::DepthRange: call(on_es() ? "glDepthRangef" : "glDepthRange", v[0], v[1]); break;
     case Param::BlendFunc: call("glBlendFunc", NAMED(GL_SRC_ALPHA), choice); break;
     case Param::AlphaRef: call("glAlphaFunc", NAMED(GL_GREATER), v[0]); break;
@@ -95,6 +96,11 @@ void Planner::assign_other(const Assignment& assignment) {
     case Param::ClampVertex: call_from(30, "ARB", "glClampColor", named(row), choice); break;
     case Param::PointSize: call("glPointSize", v[0]); break;
     case Param::LineWidth: call("glLineWidth", v[0]); break;
+    case Param::PolygonMode: call("glPolygonMode", NAMED(GL_FRONT_AND_BACK), choice); break;
+    case Param::Neutral:
+      switch_neutral(neutral_, false);
+      switch_neutral(neutral_ = static_cast<Neutral>(choice.value), true);
+      break;
     case Param::Texel:
       call("glTexImage2D", NAMED(GL_TEXTURE_2D), 0, on_es() ? NAMED(GL_RGBA) : NAMED(GL_RGBA8), 1, 1, 0, NAMED(GL_RGBA),
            NAMED(GL_UNSIGNED_BYTE),
@@ -121,6 +127,7 @@ void Planner::operator()(const Query& query) {
   const auto& row = info(query.param);
   if (query.type == QueryType::IsEnabled) {
     answer_ = room("answer", Type::Ubyte, 1).buffer;
+    answer_size_ = 1;
     call("glIsEnabled", named(row)).result = answer_;
     return;
   }
@@ -131,10 +138,10 @@ void Planner::operator()(const Query& query) {
                                                       {"glGetFixedv", Type::Int}};
   const auto [function, type] = query.param == Param::ArrayPointer ? std::pair("glGetPointerv", Type::Pointer)
                                                                    : getters[static_cast<int>(query.type)];
-  // A value that no right answer has, so that a query which writes nothing is seen.
-  const auto answer = data("answer", type, std::vector<double>(row.size(), 77));
+  const auto answer = data("answer", type, std::vector<double>(type == Type::Pointer ? 1 : 4, unanswered));
   call(function, named(row), answer);
   answer_ = answer.buffer;
+  answer_size_ = row.size();
 }
 
 void Planner::operator()(const Push& push) {
@@ -156,8 +163,9 @@ void Planner::operator()(const CoordPointer& pointer) {
               NAMED(GL_STATIC_DRAW));
   }
   memory.offset = static_cast<std::size_t>(pointer.offset);
-  call_from(14, "EXT", "glFogCoordPointer", named(tokens::array_types, pointer.type), pointer.stride,
-            pointer.buffer ? Arg(offset(memory.offset)) : Arg(memory));
+  call("glFogCoordPointer", named(tokens::array_types, pointer.type), pointer.stride,
+       pointer.buffer ? Arg(offset(memory.offset)) : Arg(memory))
+      .suffix = coord_suffix();
   if (pointer.buffer) call_from(15, "ARB", "glBindBuffer", NAMED(GL_ARRAY_BUFFER), 0);
 }
 

@@ -1,4 +1,4 @@
-// Builds a CallPlan. Its parts are in plan_scene.cpp, plan_state.cpp, plan_draw.cpp and plan_program.cpp.
+// Builds a CallPlan. Its parts are the plan_*.cpp files.
 #pragma once
 
 #include <GL/gl.h>
@@ -62,6 +62,10 @@ class Planner {
   static Named offset(std::size_t bytes) {
     return {static_cast<std::int64_t>(bytes), "(void *)" + std::to_string(bytes)};
   }
+  /// Programs still call the EXT names on drivers that have the core ones.
+  [[nodiscard]] const char* coord_suffix() const {
+    return driver_.version < 14 || scene_.stated_needs.contains("ext_fog_coord") ? "EXT" : "";
+  }
   [[nodiscard]] bool on_es() const { return driver_.api == Api::Es1; }
 
   void set_up();
@@ -71,10 +75,13 @@ class Planner {
   void assign(const Assignment& assignment, Via via);
   void assign_fog(const Assignment& assignment, Via via);
   void assign_other(const Assignment& assignment);
+  void switch_neutral(Neutral feature, bool on);
+  void switch_second_texture(Neutral kind, bool on);
   void set_color(const Color& color);
   void set_coord(double coord, Via via);
   void draw_immediately(const Draw& draw);
   void draw_arrays(const Draw& draw);
+  void issue_arrays(const Draw& draw, const std::vector<double>& indices);
   void point_arrays(const Draw& draw, const std::vector<std::size_t>& order);
   void use_glsl(const UseProgram& program);
   void use_arb(const UseProgram& program);
@@ -85,9 +92,11 @@ class Planner {
   CallPlan plan_;
   std::vector<Call>* calls_ = nullptr;
   std::optional<std::size_t> answer_;
+  std::size_t answer_size_ = 0;
   std::set<Param> touched_;
   std::vector<std::pair<Named, int>> arb_programs_;
   std::optional<Content> glsl_program_;
+  Neutral neutral_ = Neutral::None;
   bool uses_array_ = false;
   bool uses_buffers_ = false;
   bool uses_raster_ = false;

@@ -56,7 +56,7 @@ class Schema(CliTest):
         odd, draw = "zzzzzzzzzzzzzzzzzzzz", {"rect": [0, 0, 1, 1], "z": 0}
         for members, expected in (({odd: 1}, keys("case") - {"sweep"}), ({"fog": {odd: 1}}, keys("fog") - {"type"}), ({"geometry": [{odd: 1}]}, keys("draw")),
                                   ({"steps": [{"set": {odd: 1}}]}, keys("state")), ({"steps": [{"query": odd}]}, words("queryable")), ({"needs": [odd]}, words("feature")),
-                                  ({"steps": [{"push": odd}]}, words("group")), ({"geometry": [{**draw, "route": odd}]}, words("route")),
+                                  ({"steps": [{"set": {"neutral": odd}}]}, words("neutral")), ({"steps": [{"push": odd}]}, words("group")), ({"geometry": [{**draw, "route": odd}]}, words("route")),
                                   ({"steps": [{"program": {"vertex": odd}}]}, words("vertex")), ({"steps": [{"program": {"fragment": odd}}]}, words("fragment"))):
             text = self.fogcheck("validate", self.write("a.json", {"name": "a", **members}), code=2)
             self.assertEqual(set(re.search(r"one of:? (.*?)(, but|\.$)", text, re.M)[1].split(", ")), expected)

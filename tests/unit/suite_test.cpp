@@ -17,6 +17,7 @@ bool has_more_latitude(const Batch& batch) {
   const auto* draw = std::get_if<Draw>(&batch.shape);
   const auto* image = std::get_if<RasterImage>(&batch.shape);
   return (draw && draw->primitive >= gl::lines && draw->primitive <= gl::line_strip) ||
+         batch.state.params.choice(Param::PolygonMode) == gl::line ||
          (image && image->rect.kind == PixelRect::Kind::CopyPixels) || batch.state.params.on(Param::Blend) ||
          batch.state.params.on(Param::Lighting) || batch.state.program.vertex >= VertexStage::ShowColor;
 }
