@@ -24,6 +24,7 @@ constexpr Feature features[] = {
     {"fog_coord", "fog coordinates (GL 1.4 or EXT_fog_coord)"},
     {"ext_fog_coord", "the EXT_fog_coord names"},
     {"fog_distance", "a choice of distance (NV_fog_distance)"},
+    {"table_fog", "table fog, for types 0 to 2"},
     {"range_fog", "range fog, or fog coordinates to stand in for it"},
     {"secondary_color", "a secondary colour (GL 1.4 or EXT_secondary_color)"},
     {"separate_specular", "separate specular colour (GL 1.2)"},
@@ -120,6 +121,7 @@ Features needs_of(const Scene& scene) {
   finder.need("clamp_control", scene.target == Target::Float);
   finder.need("srgb_target", scene.target == Target::Srgb);
   finder.need("index_target", scene.target == Target::Index);
+  finder.need("table_fog", scene.fog_type && !scene.has_range_fog());
   finder.need("range_fog", scene.has_range_fog());
   for_each_step(scene.steps, [&](const Step& step) { std::visit(finder, step.action); });
   return needs;
@@ -128,7 +130,8 @@ Features needs_of(const Scene& scene) {
 std::optional<std::string> reason_to_skip(const Scene& scene, const Driver& driver) {
   const auto needs = needs_of(scene);
   for (const auto& [name, wording] : features) {
-    const bool stood_in_for = name == "range_fog" && driver.has("fog_coord");
+    const bool stood_in_for =
+        (name == "range_fog" && driver.has("fog_coord")) || (name == "table_fog" && driver.api != Api::Other);
     if (needs.contains(name) && !driver.has(name) && !stood_in_for) return fmt::format("needs {}", wording);
   }
   std::optional<std::string> reason;

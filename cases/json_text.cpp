@@ -47,6 +47,8 @@ class Scanner final : public nlohmann::json_sax<Json> {
   bool parse_error(std::size_t, const std::string&, const Json::exception& error) override {
     const std::string what = error.what();
     if (what.find("UTF-8") != std::string::npos) fail("the file is not UTF-8. Save it as UTF-8.");
+    if (const auto end = offset(); end > 0 && end <= text_.size() && static_cast<unsigned char>(text_[end - 1]) >= 0xC0)
+      fail("not valid JSON: a curly quote, a no-break space or the like stands here. Use plain quotes and spaces.");
     const auto reason = what.find(" - ");
     auto message = what.substr(reason == std::string::npos ? what.find(']') + 2 : reason + 3, 200);
     if (what.find("unexpected '}'") != std::string::npos || what.find("unexpected ']'") != std::string::npos)

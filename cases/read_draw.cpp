@@ -83,10 +83,10 @@ void read_attributes(const Node& node, Target target, Draw& draw) {
     return items;
   };
   if (target == Target::Index) draw.colors = {{1}};
-  if (const auto color = node.find("color")) draw.colors = {read_color(*color, target)};
+  if (const auto color = node.find("color")) draw.colors = {read_unit_color(*color, target)};
   if (const auto colors = node.find("colors")) {
     draw.colors.clear();
-    for (const auto& item : per_vertex(*colors)) draw.colors.push_back(read_color(item, target));
+    for (const auto& item : per_vertex(*colors)) draw.colors.push_back(read_unit_color(item, target));
   }
   if (const auto coord = node.find("fog_coord")) draw.fog_coords = {coord->number()};
   if (const auto coords = node.find("fog_coords")) {
@@ -129,6 +129,17 @@ Color read_color(const Node& node, Target target) {
   if (target == Target::Index) return {static_cast<double>(node.integer(0, 65535))};
   const auto v = node.numbers(3, 4);
   return {v[0], v[1], v[2], v.size() == 4 ? v[3] : 1};
+}
+
+Color read_unit_color(const Node& node, Target target) {
+  const auto color = read_color(node, target);
+  // Values a little outside 0..1 test the clamp.
+  const bool bytes = std::ranges::max(color) >= 16 && std::ranges::all_of(std::span(color).first(3), [](double v) {
+                       return v == std::floor(v) && v >= 0 && v <= 255;
+                     });
+  if (bytes && (target == Target::Rgba || target == Target::Srgb))
+    node.expected("a colour in 0..1 (divide 0..255 values by 255; to test the clamp, use values under 16)");
+  return color;
 }
 
 Vec4 read_position(const Node& node) {

@@ -34,6 +34,8 @@ void apply_fog_type(const Node& node, Scene& scene, Set& set) {
 
 Set read_fog(const Node& node, Scene& scene) {
   Set set{read_assignments(node, Via::Usual, true)};
+  for (const auto& [key, value] : node.members())
+    if (find_param(key) == Param::Color && scene.target != Target::Index) read_unit_color(value, scene.target);
   if (const auto type = node.find("type")) apply_fog_type(*type, scene, set);
   if (!find_assignment(set, Param::Enabled)) set.assignments.push_back({Param::Enabled, {1}});
   // Spelling out an initial value must not make a case skip on a driver that lacks the parameter.

@@ -22,6 +22,8 @@ Json write_resolved(const Scene& scene);
 Matrix read_projection(const Node& node, double aspect);
 Matrix read_modelview(const Node& node);
 Color read_color(const Node& node, Target target);
+/// Also refuses one that looks typed as 0..255.
+Color read_unit_color(const Node& node, Target target);
 Vec4 read_position(const Node& node);
 Draw read_draw(const Node& node, Target target);
 std::vector<Assignment> read_assignments(const Node& node, Via via, bool fog_keys_only);

@@ -19,6 +19,11 @@ if(FOGCHECK_BUILD_TOOL)
   install(FILES docs/fogcheck.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
   install(FILES README.md CHANGELOG.md TYPE DOC)
   install(DIRECTORY docs examples TYPE DOC PATTERN "*.1" EXCLUDE)
+  # The manual links to the cases.
+  file(RELATIVE_PATH to_cases "/${CMAKE_INSTALL_DOCDIR}" "/${FOGCHECK_DATA_DIR}")
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/doc")
+  file(CREATE_LINK "${to_cases}" "${PROJECT_BINARY_DIR}/doc/cases" SYMBOLIC)
+  install(FILES "${PROJECT_BINARY_DIR}/doc/cases" TYPE DOC)
 endif()
 
 set(CPACK_GENERATOR DEB TGZ)

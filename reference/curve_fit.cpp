@@ -61,6 +61,9 @@ Fault other_range(double start, double end) {
   return {"range-changed", [=](Batch& batch) {
             if (!is_fogged(batch) || is_exponential(batch)) return Text();
             const auto asked = batch.state.curve();
+            // Of several draws, the sentence must be about one that went wrong.
+            const double close = 0.01 * std::abs(end - start);
+            if (std::abs(start - asked.start) < close && std::abs(end - asked.end) < close) return Text();
             batch.state.params.set(Param::Start, start);
             batch.state.params.set(Param::End, end);
             return fmt::format("start and end act as {:.3g} and {:.3g}; {:.3g} and {:.3g} were set", start, end,

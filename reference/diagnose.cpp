@@ -15,9 +15,11 @@ std::string param_name(Param param) {
   return param == Param::Enabled ? "the GL_FOG enable" : std::string(row.gl_name);
 }
 
-/// Hashes of up to four distinct pairs of an allowed colour and a wrong one drawn in its place.
 std::vector<int> find_symptoms(Reference& reference, const Image& image, const Choice& choice) {
-  std::set<int> symptoms;
+  // Colours within a few codes of each other are one symptom.
+  const auto bucket = [](double value) { return static_cast<int>(std::fmin(std::fmax(value, 0), 1) * 63); };
+  std::set<int> drawn;
+  std::vector<int> symptoms;
   auto& canvas = reference.canvas();
   for (const auto& run : canvas.runs()) {
     for (int x = run.x.begin; x < run.x.end && canvas.layer(run.layer).certain; x += 3) {
@@ -25,13 +27,13 @@ std::vector<int> find_symptoms(Reference& reference, const Image& image, const C
       const auto color = image.at(x, run.y);
       const auto miss = facts.allowed.miss(color, image.bits);
       if (miss.excess <= reference.slack()[miss.channel] + code_fuzz) continue;
-      // Colours within a few codes of each other are one symptom.
-      const auto bucket = [](double value) { return static_cast<int>(std::fmin(std::fmax(value, 0), 1) * 63); };
-      symptoms.insert(bucket(color[miss.channel]) * 64 + bucket(miss.option->color[miss.channel].mid()));
-      if (symptoms.size() == convincing_symptoms) return {symptoms.begin(), symptoms.end()};
+      int hash = 0;
+      for (const double channel : color) hash = hash * 64 + bucket(channel);
+      if (drawn.insert(hash).second) symptoms.push_back(hash * 64 + bucket(miss.option->color[miss.channel].mid()));
+      if (symptoms.size() == convincing_symptoms) return symptoms;
     }
   }
-  return {symptoms.begin(), symptoms.end()};
+  return symptoms;
 }
 
 Image mapped(Image image, Color (*change)(Color)) {
@@ -97,7 +99,8 @@ class Detective {
                                : name.ends_with("fragment")             ? "the distance was taken per pixel"
                                                                         : "the distance was taken per vertex";
       if (std::ranges::count(causes, what, &Cause::id) == 0)
-        causes.push_back({what, fmt::format("{} ({}); {} was asked for", what, name, asked.name())});
+        causes.push_back({what, fmt::format("{} ({}); {} was asked for{}", what, name, asked.name(),
+                                            reference_.demand().fog_type ? " by the case's numbered fog type" : "")});
     }
   }
 
@@ -118,8 +121,14 @@ class Detective {
         causes.push_back({id, sentence + (with_alpha ? "" : ", and alpha is 1 throughout")});
     };
     const auto& trace = reference_.trace();
-    offer("saved-opaque", "only alpha is wrong, so save the picture as RGB if it has none of its own", trace, image);
-    if (std::ranges::count(causes, "saved-opaque", &Cause::id) > 0) return;
+    if (std::ranges::count(image.bytes, 0) == std::ssize(image.bytes))
+      causes.push_back({"blank", "nothing was drawn, not even the background", {}, {}, Cause::Breadth::Symptom});
+    if (opaque && is_right_but_for_alpha()) {
+      causes.push_back(
+          {"saved-opaque",
+           "only alpha is wrong: it is 1 throughout. With no alpha of your own, save as RGB, or declare 0 alpha bits"});
+      return;
+    }
     offer("bgr", "red and blue are swapped", trace,
           mapped(image, [](Color c) { return Color{c[2], c[1], c[0], c[3]}; }));
     offer("premultiplied", "the colours are premultiplied by alpha", trace,
@@ -134,8 +143,24 @@ class Detective {
     offer("srgb-encoded", encoded, trace,
           mapped(image, [](Color c) { return Color{srgb_decode(c[0]), srgb_decode(c[1]), srgb_decode(c[2]), c[3]}; }),
           code_step(8));
+    offer("gamma-encoded", "the values are encoded with a gamma of 2.2, where linear ones are due", trace,
+          mapped(image,
+                 [](Color c) { return Color{std::pow(c[0], 2.2), std::pow(c[1], 2.2), std::pow(c[2], 2.2), c[3]}; }),
+          code_step(8));
+    auto blending = trace;
+    for (auto& batch : blending.batches) batch.state.params.set(Param::Blend, 1);
+    offer("blended", "alpha blending was left on", blending, image);
+    auto mirrored = image;
+    for (int y = 0; y < image.height; ++y)
+      for (int x = 0; x < image.width; ++x) mirrored.set(x, y, image.at(image.width - 1 - x, y));
+    offer("mirrored", "the picture is mirrored left to right", trace, mirrored);
     image.flip_rows();
     offer("upside-down", "the picture is upside down", trace, image);
+  }
+
+  bool is_right_but_for_alpha() {
+    auto colors = observation_.image;
+    return std::exchange(colors.bits[3], 0) > 0 && reference_.explained_by(reference_.trace(), colors, 0);
   }
 
  private:
@@ -241,6 +266,26 @@ class Detective {
 
 }  // namespace
 
+bool Diagnosis::is_bare() const { return std::ranges::count(causes, Cause::Breadth::Symptom, &Cause::breadth) > 0; }
+
+const Cause* Diagnosis::sole_cause() const {
+  const auto is_named = [](const Cause& cause) { return !cause.fitted; };
+  if (is_bare())
+    return &*std::ranges::find_if(causes, [](const Cause& cause) { return cause.breadth >= Cause::Breadth::Symptom; });
+  const bool convincing = symptoms.empty() || symptoms.size() >= convincing_symptoms;
+  return !causes.empty() && (convincing || std::ranges::count_if(causes, is_named) == 1) ? &causes.front() : nullptr;
+}
+
+std::string possible_causes(const std::vector<Cause>& causes) {
+  constexpr int most = 4;
+  std::string text;
+  int count = 0;
+  for (const auto& cause : causes)
+    if (!cause.fitted && count++ < most)
+      text += fmt::format("{} \"{}\"", text.empty() ? ". This would fit, perhaps by chance:" : ", or", cause.sentence);
+  return text;
+}
+
 Diagnosis diagnose(Reference& reference, const Observation& observation, const Verdict& verdict) {
   const auto& image = observation.image;
   if (image.width != reference.trace().width || image.height != reference.trace().height)
@@ -248,7 +293,9 @@ Diagnosis diagnose(Reference& reference, const Observation& observation, const V
   const auto broken = std::ranges::find(verdict.checks, Grade::Fail, &StepCheck::grade);
   if (broken == verdict.checks.end() && verdict.bad_pixels == 0) return {{{"ruled-out", verdict.message}}, {}};
   Detective detective(reference, observation, verdict);
-  detective.try_lost_state();
+  // Leaving out a call that must be refused would only take its error away.
+  if (broken == verdict.checks.end() || reference.the_case().scene.steps[broken->step].stated_error == gl::no_error)
+    detective.try_lost_state();
   if (broken != verdict.checks.end()) {
     // What the driver answered is a fact, so it needs no symptoms to back it.
     const auto& complaint = broken->complaint;
@@ -262,6 +309,8 @@ Diagnosis diagnose(Reference& reference, const Observation& observation, const V
   if (reference.driver().api == Api::Other) detective.try_image_mistakes();
   detective.try_faults();
   detective.try_fits();
+  if (detective.causes.empty() && detective.is_right_but_for_alpha())
+    detective.causes.push_back({"alpha-only", "only alpha is wrong", {}, {}, Cause::Breadth::Symptom});
   return {std::move(detective.causes), find_symptoms(reference, image, verdict.choice)};
 }
 

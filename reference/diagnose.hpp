@@ -17,6 +17,7 @@ struct Cause {
     Specific,
     Curve,    ///< Over a short stretch, many curves look alike.
     Symptom,  ///< Such as "fog was not applied": true of the image, but many mistakes lead to it.
+    Absence,  ///< "Fog was not applied", and to what.
   };
 
   std::string id;                                     ///< The same for the same mistake in any case.
@@ -28,9 +29,17 @@ struct Cause {
 
 struct Diagnosis {
   std::vector<Cause> causes;  ///< All that fit, simplest first. One flat colour can fit several by chance.
-  /// Up to four distinct pairs of a right and a wrong colour, hashed: the more, the less a fit can be chance.
+  /// Up to four distinct wrong colours, each hashed with the right one: the more, the less a fit can be chance.
   std::vector<int> symptoms;
+
+  /// An image with no fog, full fog or nothing in it shows little of why.
+  [[nodiscard]] bool is_bare() const;
+  /// The cause that this case bears out on its own, if any.
+  [[nodiscard]] const Cause* sole_cause() const;
 };
+
+/// For a message, after "no cause is known": those that fit, perhaps by chance. Empty if there are none.
+std::string possible_causes(const std::vector<Cause>& causes);
 
 /// For a verdict of Fail.
 Diagnosis diagnose(Reference& reference, const Observation& observation, const Verdict& verdict);

@@ -49,6 +49,11 @@ Fault with_breadth(Cause::Breadth breadth, Fault made) {
   return made;
 }
 
+template <class When>
+Fault absence(Text id, Text sentence, When when) {
+  return with_breadth(Cause::Breadth::Absence, fault(std::move(id), std::move(sentence), when, switch_off));
+}
+
 auto is_on(Param param) {
   return [=](Batch& batch) { return params(batch).on(param); };
 }
@@ -95,38 +100,38 @@ void add_presence_faults(std::vector<Fault>& faults) {
       return draw && draw->primitive >= first && draw->primitive <= last;
     };
   };
-  faults.insert(
-      faults.end(),
-      {{"nothing-drawn",
-        [](Batch& b) {
-          return (b.mistakes.invisible = !std::holds_alternative<Clear>(b.shape)) ? "nothing was drawn" : "";
-        }},
-       fault("inverted-off", "inverted fog was switched off", inverted, switch_off),
-       fault("not-applied-to-images", "fog was not applied to bitmaps and pixel rectangles", is_image, switch_off),
-       flag("images-at-zero", "bitmaps and pixel rectangles were fogged as if at distance 0", is_image,
-            &Mistakes::on_distance, [](Interval) { return Interval(0); }),
-       fault("not-applied-to-points", "fog was not applied to points", is_kind(gl::points, gl::points), switch_off),
-       fault("not-applied-to-lines", "fog was not applied to lines", is_kind(gl::lines, gl::line_strip), switch_off),
-       with_breadth(Cause::Breadth::Symptom, fault("not-applied", "fog was not applied", always, switch_off)),
-       with_breadth(Cause::Breadth::Symptom, flag("full-fog", "the fog was at its thickest everywhere", always,
-                                                  &Mistakes::factor_bounds, Interval(0))),
-       {"points-displaced",
-        [=](Batch& b) {
-          return (b.mistakes.displaced = is_kind(gl::points, gl::points)(b))
-                     ? "wide points are rightly fogged, but out of place"
-                     : "";
-        }},
-       {"applied-when-off",
-        [](Batch& b) {
-          if (is_fogged(b) || params(b).on(Enabled) || std::holds_alternative<Clear>(b.shape)) return "";
-          params(b).set(Enabled, 1);
-          return "fog was applied while it was disabled";
-        }},
-       {"over-shader", [](Batch& b) {
-          b.mistakes.over_shader =
-              !is_fogged(b) && params(b).on(Enabled) && b.state.program.fragment != FragmentStage::Fixed;
-          return b.mistakes.over_shader ? "fixed fog was applied on top of a fragment shader" : "";
-        }}});
+  faults.insert(faults.end(),
+                {absence("inverted-off", "inverted fog was switched off", inverted),
+                 absence("not-applied-to-images", "fog was not applied to bitmaps and pixel rectangles", is_image),
+                 flag("images-at-zero", "bitmaps and pixel rectangles were fogged as if at distance 0", is_image,
+                      &Mistakes::on_distance, [](Interval) { return Interval(0); }),
+                 absence("not-applied-to-points", "fog was not applied to points", is_kind(gl::points, gl::points)),
+                 absence("not-applied-to-lines", "fog was not applied to lines", is_kind(gl::lines, gl::line_strip)),
+                 with_breadth(Cause::Breadth::Symptom, fault("not-applied", "fog was not applied", always, switch_off)),
+                 {"nothing-drawn",
+                  [](Batch& b) {
+                    return (b.mistakes.invisible = !std::holds_alternative<Clear>(b.shape)) ? "nothing was drawn" : "";
+                  },
+                  Cause::Breadth::Symptom},
+                 with_breadth(Cause::Breadth::Symptom, flag("full-fog", "the fog was at its thickest everywhere",
+                                                            always, &Mistakes::factor_bounds, Interval(0))),
+                 {"points-displaced",
+                  [=](Batch& b) {
+                    return (b.mistakes.displaced = is_kind(gl::points, gl::points)(b))
+                               ? "wide points are rightly fogged, but out of place"
+                               : "";
+                  }},
+                 {"applied-when-off",
+                  [](Batch& b) {
+                    if (is_fogged(b) || params(b).on(Enabled) || std::holds_alternative<Clear>(b.shape)) return "";
+                    params(b).set(Enabled, 1);
+                    return "fog was applied while it was disabled";
+                  }},
+                 {"over-shader", [](Batch& b) {
+                    b.mistakes.over_shader =
+                        !is_fogged(b) && params(b).on(Enabled) && b.state.program.fragment != FragmentStage::Fixed;
+                    return b.mistakes.over_shader ? "fixed fog was applied on top of a fragment shader" : "";
+                  }}});
 }
 
 void add_curve_faults(std::vector<Fault>& faults) {
@@ -225,6 +230,7 @@ void add_distance_faults(std::vector<Fault>& faults) {
        wrong_input("window-depth", "window depth", Input::WindowDepth),
        wrong_input("device-depth", "normalised device depth", Input::DeviceDepth),
        wrong_input("clip-w", "clip w", Input::ClipW), wrong_input("clip-z", "clip z", Input::ClipZ),
+       wrong_input("frag-coord", "gl_FragCoord.z / gl_FragCoord.w", Input::FragCoord),
        wrong_input("object-z", "z before the modelview matrix", Input::ObjectZ),
        flag("screen-linear", "fog was interpolated with no perspective correction", always, &Mistakes::screen_linear,
             true),
@@ -251,6 +257,8 @@ void add_color_faults(std::vector<Fault>& faults) {
                for (std::size_t i = 0; i < 3; ++i) params(b)[Color][i] *= params(b)[Color][3];
              }),
        flag("additive", "the fog colour was added, and the fragment not dimmed", always, &Mistakes::additive, true),
+       flag("linear-light", "the colours were taken as sRGB and blended in linear light", always,
+            &Mistakes::linear_light, true),
        flag("sum-unclamped", "the colour sum was not clamped before fog", sums, &Mistakes::unclamped_sum, true),
        flag("sum-lost", "the secondary colour was lost", sums, &Mistakes::no_sum, true),
        flag("vertex-unclamped", "the vertex's colour was not clamped before fog", std::not_fn(sums),

@@ -58,11 +58,11 @@ Explanation explain(const Case& the_case, const Image& image, const JudgeOptions
             fmt::format("which fits {}",
                         verdict.models.empty() ? "the case" : fmt::format("{}", fmt::join(verdict.models, ", ")))};
   if (verdict.grade == Grade::Warn) return {verdict.grade, "with a warning: " + verdict.message};
-  const auto [causes, symptoms] = diagnose(reference, observation, verdict);
-  const auto cause = std::ranges::find_if(causes, [convincing = symptoms.size() >= convincing_symptoms](
-                                                      const Cause& c) { return !c.fitted || convincing; });
-  auto text = fmt::format("which is wrong\n    cause: {}\n    pixels: {}",
-                          cause == causes.end() ? "none is known" : cause->sentence, verdict.message);
+  const auto diagnosis = diagnose(reference, observation, verdict);
+  const auto* cause = diagnosis.sole_cause();
+  auto text =
+      fmt::format("which is wrong\n    cause: {}\n    pixels: {}",
+                  cause ? cause->sentence : "none is known" + possible_causes(diagnosis.causes), verdict.message);
   if (const auto rule = std::ranges::find(rules(), the_case.rule, &Rule::id); rule != rules().end())
     text += fmt::format("\n    rule {}: {}", rule->id, rule->wording);
   return {verdict.grade, text};

@@ -10,7 +10,17 @@ namespace fogcheck {
 
 struct Mistakes {
   /// What stands in for the fog distance at the vertices.
-  enum class Input : std::uint8_t { Right, AbsoluteCoord, NegatedZ, WindowDepth, DeviceDepth, ClipW, ClipZ, ObjectZ };
+  enum class Input : std::uint8_t {
+    Right,
+    AbsoluteCoord,
+    NegatedZ,
+    WindowDepth,
+    DeviceDepth,
+    ClipW,
+    ClipZ,
+    FragCoord,
+    ObjectZ
+  };
   enum class Order : std::uint8_t { Right, BeforeTexture, BeforeSum, AfterBlend, AfterSrgb };
   enum class Alpha : std::uint8_t { Right, Fogged, Factor, Scaled, Opaque };
 
@@ -30,6 +40,7 @@ struct Mistakes {
   bool no_sum = false;
   bool unclamped_color = false;
   bool additive = false;
+  bool linear_light = false;
   bool over_shader = false;
   bool option_blends_input = false;
   bool invisible = false;

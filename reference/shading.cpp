@@ -1,11 +1,24 @@
 #include "reference/shading.hpp"
 
+#include "reference/framebuffer.hpp"
 #include "reference/vertex.hpp"
 
 namespace fogcheck {
+namespace {
+
+Interval blend_in_linear_light(Interval factor, Interval fragment, Interval fog) {
+  const auto through = [](double (*rising)(double), Interval a) {
+    return Interval(rising(clamp(a).lo), rising(clamp(a).hi));
+  };
+  return through(srgb_encode, blend(factor, through(srgb_decode, fragment), through(srgb_decode, fog)));
+}
+
+}  // namespace
 
 Shading::Shading(const Batch& batch, const Model& model, Target target, const ChannelBits& bits)
-    : curve(model.obeys_fixed_state ? fog_curve(batch.state.params) : batch.state.curve()), batch_(&batch), target_(target) {
+    : curve(model.obeys_fixed_state ? fog_curve(batch.state.params) : batch.state.curve()),
+      batch_(&batch),
+      target_(target) {
   const auto& params = batch.state.params;
   const auto& program = batch.state.program;
   const bool has_option = !program.fog_options.empty();
@@ -86,7 +99,9 @@ void Shading::apply_fog(ColorRange& color, Interval factor) const {
   }
   const auto& mistakes = batch_->mistakes;
   for (std::size_t i = 0; i < 3; ++i)
-    color[i] = mistakes.additive ? color[i] + blend(factor, 0, fog_color[i]) : blend(factor, color[i], fog_color[i]);
+    color[i] = mistakes.additive       ? color[i] + blend(factor, 0, fog_color[i])
+               : mistakes.linear_light ? blend_in_linear_light(factor, color[i], fog_color[i])
+                                       : blend(factor, color[i], fog_color[i]);
   switch (mistakes.alpha) {
     case Mistakes::Alpha::Right: break;
     case Mistakes::Alpha::Fogged: color[3] = blend(factor, color[3], fog_color[3]); break;

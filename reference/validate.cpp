@@ -27,9 +27,11 @@ void check_stated_steps(const Reference& reference, std::vector<std::string>& pr
     const auto& step = scene.steps[check.step];
     const bool forgot_error =
         step.stated_error == gl::no_error && trace.expectations[check.step].errors.front() != gl::no_error;
+    const bool is_density =
+        std::holds_alternative<Set>(step.action) && trace.expectations[check.step].errors.front() == gl::invalid_value;
     problems.push_back(
-        forgot_error ? fmt::format(R"({}: GL refuses this with {}. Correct the value, or state the "error" on a step.)",
-                                   step.place, check.expected)
+        forgot_error ? fmt::format(R"({}: GL refuses {} with {}. Correct the value, or state the "error" on a step.)",
+                                   step.place, is_density ? "a negative density" : "this", check.expected)
                      : fmt::format("{}: the case says {}, but the reference gives {}.", step.place, check.actual,
                                    check.expected));
   }
@@ -95,14 +97,22 @@ void check_stated_pixels(Reference& reference, std::vector<std::string>& problem
 }
 
 /// A case that a blank picture would pass must not look like a test.
-void check_something_is_certain(const Canvas& canvas, std::vector<std::string>& problems) {
+void check_something_is_certain(const Case& the_case, const Canvas& canvas, std::vector<std::string>& problems) {
   int doubtful = 0;
+  bool seen = false;
   for (const auto& run : canvas.runs()) {
     for (int layer = run.layer; layer >= 0; layer = canvas.layer(layer).below)
       if (canvas.layer(layer).certain && canvas.group_of(layer) >= 0) return;
+    seen |= canvas.group_of(run.layer) >= 0;
     const auto& top = canvas.primitive_of(run.layer);
     if (top.kind == Primitive::Kind::Face) doubtful += run.x.end - run.x.begin;
   }
+  const auto clears = std::ranges::count_if(canvas.trace().batches,
+                                            [](const Batch& b) { return std::holds_alternative<Clear>(b.shape); });
+  if (!seen && clears == 1 && !canvas.groups().empty() && the_case.expect.empty())
+    problems.emplace_back(
+        "geometry: none of it is in view, so an empty picture would pass. The camera looks along -z, and with no "
+        "\"projection\" it sees only -1 to 1. If that is meant, \"expect\" the background at some pixel.");
   if (doubtful > std::max(canvas.trace().width * canvas.trace().height / 5, 16))
     problems.emplace_back(
         "geometry: rounding leaves no pixel of it certain, so an empty picture would pass. Keep faces off the near and "
@@ -120,7 +130,7 @@ std::vector<std::string> validate(const Case& the_case) {
     Reference reference(the_case, driver, driver.bits);
     check_stated_steps(reference, problems);
     check_stated_pixels(reference, problems);
-    check_something_is_certain(reference.canvas(), problems);
+    check_something_is_certain(the_case, reference.canvas(), problems);
   } catch (const InputError& error) {
     problems.push_back(fmt::format("{}: {}", error.place, error.what()));
   }

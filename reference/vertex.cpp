@@ -75,6 +75,7 @@ Interval explicit_distance(const State& state, Mistakes::Input mistake, const Ve
       return (device_depth + 1) * ((depth_range[1] - depth_range[0]) / 2) + depth_range[0];
     case Mistakes::Input::ClipW: return vertex.range(Vertex::clip + 3);
     case Mistakes::Input::ClipZ: return vertex.range(Vertex::clip + 2);
+    case Mistakes::Input::FragCoord: return (vertex.range(Vertex::clip + 2) + vertex.range(Vertex::clip + 3)) * 0.5;
     case Mistakes::Input::ObjectZ: return std::abs(position[2]);
     case Mistakes::Input::Right: break;
   }

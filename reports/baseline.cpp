@@ -58,7 +58,8 @@ Baseline read_csv(std::string_view text) {
           name, word));
     if (!is_case_name(name))
       fail(fmt::format("\"{:.60}\" is not a case's name. A baseline lists names in full, with no patterns.", name));
-    const auto [entry, is_new] = baseline.emplace(name, BaselineEntry{own_status(*status), reason, {}});
+    const auto [entry, is_new] =
+        baseline.emplace(name, BaselineEntry{own_status(*status), reason, {}, {}, *status == Status::ExpectedFail});
     if (!is_new && entry->second.status != own_status(*status))
       fail(fmt::format("{} is listed as both {} and {}. Keep one.", name, status_name(entry->second.status), word));
   }
@@ -84,7 +85,9 @@ void hold_against(const BaselineEntry& entry, CaseResult& result) {
     result.status = Status::UnexpectedImprovement;
     result.baseline_note = fmt::format("the baseline has it as {}; remove it from there", listed);
   } else if (outcome != entry.status) {
-    result.baseline_note = fmt::format("the baseline has it as {}", listed);
+    result.baseline_note = entry.is_vague ? "the baseline has it as ExpectedFail, which stands for Fail; a "
+                                            "failures.csv or results.json keeps the real status"
+                                          : fmt::format("the baseline has it as {}", listed);
   } else if (diagnosis_changed(entry, result)) {
     result.baseline_note = "it fails differently now; in the baseline: " +
                            (entry.causes->empty() ? "no known cause" : entry.causes->front().sentence);

@@ -36,22 +36,34 @@ std::vector<Candidate> find_candidates(std::vector<CaseResult>& cases) {
   return candidates;
 }
 
-/// An image with no fog or full fog shows nothing of a curve.
-bool can_show(const CaseResult& result, const Candidate& candidate) {
-  return candidate.cause->breadth != Cause::Breadth::Curve ||
-         std::ranges::count(result.evidence.causes, Cause::Breadth::Symptom, &Cause::breadth) == 0;
-}
-
 /// Whether it is backed by a plain fact, such as a wrong answer to a query, or by too many colours for chance.
 bool is_convincing(const Candidate& candidate) {
+  const auto breadth = candidate.cause->breadth;
   std::set<int> symptoms;
+  bool shown = breadth == Cause::Breadth::Absence;
   for (const auto& [result, cause] : candidate.explains) {
     const auto& own = result->evidence.symptoms;
-    if (!can_show(*result, candidate)) continue;
+    // A bare image can bear out a cause that others show, but tells nothing of a curve.
+    if (result->evidence.is_bare()) {
+      if (breadth != Cause::Breadth::Curve && !own.empty()) symptoms.insert(own.front());
+      continue;
+    }
     if (own.empty() || own.size() >= convincing_symptoms) return true;
+    shown = true;
     symptoms.insert(own.begin(), own.end());
   }
-  return !candidate.cause->fitted && symptoms.size() >= convincing_symptoms;
+  return shown && !candidate.cause->fitted && symptoms.size() >= convincing_symptoms;
+}
+
+/// Whether the cases that it explains could have another named cause just as well.
+bool has_rival(const Candidate& candidate) {
+  if (candidate.cause->breadth == Cause::Breadth::Absence) return false;
+  return std::ranges::any_of(candidate.explains.front().first->evidence.causes, [&](const Cause& other) {
+    return !other.fitted && other.id != candidate.cause->id &&
+           std::ranges::all_of(candidate.explains, [&](const auto& entry) {
+             return std::ranges::count(entry.first->evidence.causes, other.id, &Cause::id) > 0;
+           });
+  });
 }
 
 /// Takes causes one by one, each time the one that explains the most of what is left.
@@ -76,12 +88,11 @@ class Cover {
  private:
   [[nodiscard]] bool is_borne_out(const Candidate& candidate) const {
     const auto count = candidate.explains.size();
-    if (std::ranges::none_of(candidate.explains, [&](const auto& entry) { return can_show(*entry.first, candidate); }))
-      return false;
+    if (candidate.cause->breadth == Cause::Breadth::Symptom) return true;
     // A curve that fits a few images among many that are wrong in some other way is a piece of another curve.
     if (candidate.cause->breadth == Cause::Breadth::Curve && (3 * count < left_ || 50 * count < failures_))
       return false;
-    return is_convincing(candidate) || (!candidate.cause->fitted && 2 * count >= left_ && 50 * count >= failures_);
+    return is_convincing(candidate) || (!candidate.cause->fitted && 2 * count >= failures_ && !has_rival(candidate));
   }
 
   const Candidate* next(bool (*eligible)(const Candidate&)) {
@@ -109,8 +120,10 @@ class Cover {
 }  // namespace
 
 bool same_cause(const Cause& a, const Cause& b) {
-  return a.id == b.id &&
-         std::abs(a.fitted.value_or(0) - b.fitted.value_or(0)) <= 0.025 * std::abs(a.fitted.value_or(0));
+  // The values are ratios, so 1.02 and 1.04 are far apart.
+  const double value = a.fitted.value_or(0);
+  return a.id == b.id && std::abs(value - b.fitted.value_or(0)) <=
+                             std::min(0.025 * std::abs(value), 0.004 + 0.15 * std::abs(value - 1));
 }
 
 void choose_diagnoses(std::vector<CaseResult>& cases) {

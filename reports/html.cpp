@@ -43,6 +43,7 @@ Json summary_json(const Results& results, const Summary& summary) {
           {"findings", findings},
           {"fingerprint", Json::array_t(summary.fingerprint.begin(), summary.fingerprint.end())},
           {"title", driver_title(results.driver)},
+          {"program", run.environment.empty() ? "fogcheck" : "env" + arguments(run.environment) + " fogcheck"},
           {"paths", arguments(run.paths)},
           {"driver_arguments", arguments(run.driver_options)},
           {"judging_arguments", arguments(judging)}};

@@ -17,7 +17,10 @@ namespace {
 struct PngReader {
   png_structp png = png_create_read_struct(
       PNG_LIBPNG_VER_STRING, nullptr,
-      [](png_structp, png_const_charp why) { throw InputError(fmt::format("not a readable PNG: {}.", why)); },
+      [](png_structp, png_const_charp why) {
+        const bool ended = std::string_view(why) == "Read Error";
+        throw InputError(fmt::format("not a readable PNG: {}.", ended ? "the file is empty or cut short" : why));
+      },
       [](png_structp, png_const_charp) {});
   png_infop info = png_create_info_struct(png);
 

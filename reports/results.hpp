@@ -64,6 +64,7 @@ struct RunInfo {
   std::string command = "run";
   std::vector<std::string> paths;           ///< None for the built-in suite.
   std::vector<std::string> driver_options;  ///< The arguments that reach this driver again.
+  std::vector<std::string> environment;     ///< NAME=value, for the variables that choose a driver.
   std::vector<std::string> filters;
   std::vector<std::string> excludes;
   bool pictures = false;

@@ -12,7 +12,7 @@ constexpr std::string_view status_names[] = {
     "Pass",  "Warn",    "Skip",  "ExpectedFail", "Fail",
     "Crash", "Timeout", "Flake", "Missing",      "UnexpectedImprovement(Pass)"};
 
-constexpr Token breadths[] = {{"specific", 0}, {"curve", 1}, {"symptom", 2}};
+constexpr Token breadths[] = {{"specific", 0}, {"curve", 1}, {"symptom", 2}, {"absence", 3}};
 
 // One list of fields for each record serves both directions.
 template <class Visit, class T>
@@ -74,6 +74,7 @@ void fields(Visit& field, T& value) {
     field("command", value.command);
     field("paths", value.paths);
     field("driver_options", value.driver_options);
+    field("environment", value.environment);
     field("filters", value.filters);
     field("excludes", value.excludes);
     field("pictures", value.pictures);

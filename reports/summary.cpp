@@ -24,6 +24,14 @@ std::pair<std::string, std::string> describe(const CaseResult& result) {
   }
 }
 
+std::vector<Cause> shared_causes(const std::vector<const CaseResult*>& cases) {
+  auto causes = cases.front()->evidence.causes;
+  for (const auto* result : cases)
+    std::erase_if(causes,
+                  [&](const Cause& c) { return std::ranges::count(result->evidence.causes, c.id, &Cause::id) == 0; });
+  return causes;
+}
+
 std::vector<Finding> find_findings(const Results& results) {
   std::map<std::pair<Finding::Kind, std::string>, Finding> groups;
   for (const auto& result : results.cases) {
@@ -52,6 +60,7 @@ std::vector<Finding> find_findings(const Results& results) {
     });
     std::rotate(finding.cases.begin(), telling, telling + 1);
     finding.sentence = describe(*finding.cases.front()).second;
+    if (!finding.cases.front()->diagnosis) finding.sentence += possible_causes(shared_causes(finding.cases));
     if (finding.kind == Finding::Kind::Known) finding.reason = finding.cases.front()->baseline_note;
     findings.push_back(std::move(finding));
   }

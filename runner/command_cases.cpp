@@ -31,12 +31,12 @@ int reference_command(const Options& options) {
   const Selection selection(options);
   OutputFolder folder(options.out, selection.files());
   for (const auto* one : selection.cases()) {
-    Json scene = {{"format", 1}, {"$comment", nominal_mark}, {"name", one->name}};
+    Json scene = {{"format", 1}, {"$comment", blank_seal}, {"name", one->name}};
     if (!one->rule.empty()) scene["rule"] = one->rule;
     if (!one->description.empty()) scene["description"] = one->description;
     scene.update(write_resolved(one->scene));
-    folder.stage(one->name + ".json", pretty(scene), nominal_mark);
-    folder.stage(one->name + ".png", encode_png(nominal_image(*one, options.model), nominal_mark), nominal_mark);
+    folder.stage(one->name + ".json", sealed(pretty(scene)), is_sealed);
+    folder.stage(one->name + ".png", encode_png(nominal_image(*one, options.model), nominal_mark), holds(nominal_mark));
   }
   folder.commit();
   fmt::print("Wrote NAME.json and NAME.png for {} to {}\n", counted(selection.cases().size(), "case"),

@@ -77,9 +77,11 @@ int explore_command(const Options& options) {
     const std::size_t examples = finding.cases.front()->diagnosis ? 1 : 10;
     for (const auto* failure : std::span(finding.cases).first(std::min(examples, finding.cases.size()))) {
       auto scene = shrunk(*failure, options, scheduler);
+      scene["$comment"] = blank_seal;
       scene["description"] =
           fmt::format("Found by fogcheck explore on {}: {}.", scheduler.driver().renderer, finding.sentence);
-      fmt::print("    {}\n", printable(folder.stage(failure->name + ".json", pretty(scene)).string()));
+      fmt::print("    {}\n",
+                 printable(folder.stage(failure->name + ".json", sealed(pretty(scene)), is_sealed).string()));
       folder.commit();
     }
   }

@@ -33,10 +33,12 @@ std::string harmless(std::string_view text) {
 
 class Reproducer {
  public:
-  Reproducer(const Case& the_case, const Driver& driver, const std::optional<Observation>& observation)
+  Reproducer(const Case& the_case, const Driver& driver, const std::optional<Observation>& observation,
+             std::optional<int> device)
       : plan_(plan_calls(adapt_scene(the_case.scene, driver), driver)),
         reference_(the_case, driver, plan_.bits),
-        observation_(observation) {
+        observation_(observation),
+        device_(device) {
     if (observation)
       verdict_ = reference_.judge(observation->image, observation->readings);
     else
@@ -118,8 +120,7 @@ static int make_context(void) {{
                      EGL_RED_SIZE, {1}, EGL_ALPHA_SIZE, {2}, EGL_NONE}};
   EGLint size[] = {{EGL_WIDTH, WIDTH, EGL_HEIGHT, HEIGHT, EGL_NONE}}, count = 0, red = 0;
   EGLConfig configs[256], *config = configs;
-  EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
-  if (!eglInitialize(display, NULL, NULL) && !eglInitialize(display = eglGetDisplay(EGL_DEFAULT_DISPLAY), NULL, NULL)) return 0;
+{3}
   eglBindAPI(EGL_{0}_API);
   eglChooseConfig(display, wanted, configs, 256, &count);
   while (config < configs + count && eglGetConfigAttrib(display, *config, EGL_RED_SIZE, &red) && red != {1}) ++config;
@@ -127,7 +128,19 @@ static int make_context(void) {{
   EGLSurface surface = eglCreatePbufferSurface(display, *config, size);
   return eglMakeCurrent(display, surface, surface, eglCreateContext(display, *config, EGL_NO_CONTEXT, NULL));
 }})",
-                       es1 ? "OPENGL_ES" : "OPENGL", bits[0], bits[3]);
+                       es1 ? "OPENGL_ES" : "OPENGL", bits[0], bits[3], egl_display());
+  }
+
+  [[nodiscard]] std::string egl_display() const {
+    if (!device_)
+      return R"(  EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+  if (!eglInitialize(display, NULL, NULL) && !eglInitialize(display = eglGetDisplay(EGL_DEFAULT_DISPLAY), NULL, NULL)) return 0;)";
+    return fmt::format(R"(  EGLDeviceEXT devices[64];
+  ((PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT"))(64, devices, &count);
+  if (count <= {0}) return 0;
+  EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[{0}], NULL);
+  if (!eglInitialize(display, NULL, NULL)) return 0;)",
+                       *device_);
   }
 
   [[nodiscard]] std::string read_pixel() const {
@@ -268,6 +281,7 @@ static int make_context(void) {{
   CallPlan plan_;
   Reference reference_;
   const std::optional<Observation>& observation_;
+  std::optional<int> device_;
   Verdict verdict_;
   std::set<std::size_t> used_buffers_;
   std::set<std::string> used_functions_;
@@ -296,7 +310,7 @@ int repro_command(const Options& options) {
   } catch (const WorkerFault&) {
     observation.reset();
   }
-  fmt::print("{}", Reproducer(**found, driver, observation).program());
+  fmt::print("{}", Reproducer(**found, driver, observation, options.driver.device).program());
   return exit_holds;
 }
 

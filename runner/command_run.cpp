@@ -35,16 +35,36 @@ auto read_named(const std::string& file, const Read& read) {
   }
 }
 
+/// Only these, as reports get published and other variables may hold secrets.
+std::vector<std::string> driver_environment() {
+  std::vector<std::string> settings;
+  for (const auto* name : {"GALLIUM_DRIVER", "MESA_LOADER_DRIVER_OVERRIDE", "LIBGL_ALWAYS_SOFTWARE", "DRI_PRIME",
+                           "MESA_GL_VERSION_OVERRIDE", "MESA_EXTENSION_OVERRIDE", "__GLX_VENDOR_LIBRARY_NAME"})
+    if (const char* value = std::getenv(name)) settings.push_back(fmt::format("{}={}", name, value));
+  return settings;
+}
+
+/// With a comment or any other line of its own, a user has had a hand in it.
+bool is_plain_csv(std::string_view text) {
+  try {
+    return text.find('#') == std::string_view::npos &&
+           read_baseline(text).size() == static_cast<std::size_t>(std::ranges::count(text, '\n'));
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 int publish(const std::vector<Results>& runs, OutputFolder& folder) {
   std::string markdown;
   for (const auto& results : runs) markdown += (markdown.empty() ? "" : "\n") + markdown_summary(results);
-  const auto report = folder.stage("report.html", html_report(runs));
-  folder.stage("summary.md", markdown, "## fogcheck: ");
-  folder.stage("junit.xml", junit_xml(runs));
+  const auto report =
+      folder.replace("report.html", html_report(runs), holds(R"(<meta name="generator" content="fogcheck">)"));
+  folder.stage("summary.md", markdown, holds("## fogcheck: "));
+  folder.replace("junit.xml", junit_xml(runs), holds(R"(<testsuite name="fogcheck")"));
   if (runs.size() == 1) {
-    folder.stage("results.json", write_results_json(runs[0]));
-    folder.stage("results.csv", results_csv(runs[0]));
-    folder.stage("failures.csv", failures_csv(runs[0]));
+    folder.replace("results.json", write_results_json(runs[0]), holds(R"("tool_version":)"));
+    folder.replace("results.csv", results_csv(runs[0]), is_plain_csv);
+    folder.replace("failures.csv", failures_csv(runs[0]), is_plain_csv);
   }
   folder.commit();
   auto gate = Gate::Holds;
@@ -117,6 +137,7 @@ class Gatekeeper {
     run.paths = options_.paths;
     run.driver_options =
         options_.images.empty() ? options_.driver.arguments() : std::vector<std::string>{"--images", options_.images};
+    if (options_.images.empty()) run.environment = driver_environment();
     run.filters = options_.filters;
     run.excludes = options_.excludes;
     run.pictures = options_.pictures;
@@ -190,7 +211,7 @@ int check_command(const Options& options) {
     throw InputError(
         fmt::format("{} is not a folder. Give --images the folder that holds NAME.png for each case.", options.images));
   Driver driver;
-  driver.renderer = "images in " + options.images;
+  driver.renderer = "images in " + (fs::path(options.images) / "").lexically_normal().string();
   for (const auto name : feature_names()) driver.features.emplace(name);
   Gatekeeper gatekeeper(options, selection, driver);
   catch_interrupts();

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <cstring>
 
@@ -19,7 +20,29 @@ namespace {
   throw InputError(fmt::format("cannot write to {}: {}. Make room or give another --out.", path.string(), reason));
 }
 
+bool is_foreign(const fs::path& path, const IsOurs& is_ours) {
+  return fs::is_regular_file(path) &&
+         (fs::file_size(path) > limits::results_file_bytes || !is_ours(read_file(path, limits::results_file_bytes)));
+}
+
+constexpr std::size_t seal_digits = 8;
+constexpr auto seal_words = blank_seal.substr(0, blank_seal.size() - seal_digits);
+
 }  // namespace
+
+IsOurs holds(std::string_view mark) {
+  return [mark](std::string_view text) { return text.find(mark) != std::string_view::npos; };
+}
+
+std::string sealed(std::string text) {
+  const auto at = text.find(seal_words);
+  if (at == std::string::npos) return text;
+  text.replace(at, blank_seal.size(), blank_seal);
+  const auto checksum = crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size());
+  return text.replace(at + seal_words.size(), seal_digits, fmt::format("{:08x}", checksum));
+}
+
+bool is_sealed(std::string_view text) { return holds(seal_words)(text) && sealed(std::string(text)) == text; }
 
 OutputFolder::OutputFolder(fs::path folder, const std::vector<std::string>& inputs) : folder_(std::move(folder)) {
   std::error_code error;
@@ -56,13 +79,15 @@ fs::path OutputFolder::write_temporary(std::string_view content) const {
   refuse(folder_, std::strerror(error));
 }
 
-fs::path OutputFolder::stage(const std::string& name, std::string_view content, std::string_view mark) {
+fs::path OutputFolder::replace(const std::string& name, std::string_view content, const IsOurs& is_ours) {
+  auto path = stage(name, content, [](std::string_view) { return true; });
+  staged_.back().displaces = is_foreign(path, is_ours);
+  return path;
+}
+
+fs::path OutputFolder::stage(const std::string& name, std::string_view content, const IsOurs& is_ours) {
   auto path = folder_ / name;
-  const auto is_foreign = [&] {
-    return !mark.empty() && fs::is_regular_file(path) &&
-           read_file(path, limits::results_file_bytes).find(mark) == std::string::npos;
-  };
-  while (inputs_.contains(fs::weakly_canonical(path)) || is_foreign())
+  while (inputs_.contains(fs::weakly_canonical(path)) || is_foreign(path, is_ours))
     path.replace_extension(".new" + path.extension().string());
   if (path.filename() != name)
     fmt::print("{} is an input or your own, and is left as it is; the new one is {}\n",
@@ -73,8 +98,15 @@ fs::path OutputFolder::stage(const std::string& name, std::string_view content, 
 }
 
 void OutputFolder::commit() {
-  for (const auto& [temporary, final] : staged_) {
+  for (const auto& [temporary, final, displaces] : staged_) {
     std::error_code error;
+    if (displaces) {
+      auto aside = final;
+      while (fs::exists(fs::symlink_status(aside))) aside.replace_extension(".old" + final.extension().string());
+      fs::rename(final, aside, error);
+      if (error) refuse(aside, error.message());
+      fmt::print("{} was your own, and is now {}\n", printable(final.string()), printable(aside.filename().string()));
+    }
     fs::rename(temporary, final, error);
     if (error) refuse(final, error.message());
   }

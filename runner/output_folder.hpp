@@ -1,13 +1,23 @@
-// Writes files whole or not at all, and never over one that is being read.
+// Writes files whole or not at all, and never over one that is being read or that fogcheck did not write.
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace fogcheck {
+
+/// Tells from its content whether fogcheck wrote a file.
+using IsOurs = std::function<bool(std::string_view)>;
+IsOurs holds(std::string_view mark);
+
+/// Text with a checksum in place of its `blank_seal`, so that a user's edit shows.
+inline constexpr std::string_view blank_seal = "Written by fogcheck; seal 00000000";
+std::string sealed(std::string text);
+bool is_sealed(std::string_view text);
 
 class OutputFolder {
  public:
@@ -17,9 +27,11 @@ class OutputFolder {
   OutputFolder& operator=(const OutputFolder&) = delete;
   ~OutputFolder();
 
-  /// Returns where the file will be: under a name such as failures.new.csv if its own belongs to an input.
-  /// Where users may well have a file of this name, `mark` is some text that only fogcheck's own holds.
-  std::filesystem::path stage(const std::string& name, std::string_view content, std::string_view mark = {});
+  /// Returns where the file will be: under a name such as a.new.json if an input, or a file not ours, has its own.
+  std::filesystem::path stage(const std::string& name, std::string_view content, const IsOurs& is_ours);
+
+  /// For the names that scripts rely on: a file not ours moves aside, to a name such as junit.old.xml.
+  std::filesystem::path replace(const std::string& name, std::string_view content, const IsOurs& is_ours);
 
   /// Puts the staged files in place.
   void commit();
@@ -28,6 +40,7 @@ class OutputFolder {
   struct Staged {
     std::filesystem::path temporary;
     std::filesystem::path final;
+    bool displaces = false;
   };
 
   std::filesystem::path write_temporary(std::string_view content) const;

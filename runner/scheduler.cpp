@@ -91,7 +91,8 @@ CaseResult Scheduler::settle(Lane& lane, const Job& job) {
     attempt(replay, {previous, Depth::StatusOnly});
     if (attempt(replay, again).outcome == result.outcome) {
       const auto sentence =
-          fmt::format("stale state in the driver: it fails after {}, and not on its own", previous->name);
+          fmt::format("stale state in the driver{}: it fails after {}, and not on its own",
+                      died(result) ? ", or a worker that answers one scene only" : "", previous->name);
       result.message = fmt::format("{}. {}", sentence, result.message);
       result.evidence.causes = {{"stale-after-" + previous->name, sentence}};
     }

@@ -120,7 +120,8 @@ int main(int argc, char** argv) try {
   glUniform1i(glGetUniformLocation(program, "bug"), argc > 1 && std::string(argv[1]) == "--bug");
 
   // Cases that need any feature not declared here are skipped.
-  std::cout << json{{"protocol", 1}, {"renderer", "GLSL fog example"}, {"features", {"fog_distance"}}} << '\n'
+  std::cout << json{{"protocol", 1}, {"renderer", "GLSL fog example"}, {"features", {"fog_distance", "table_fog"}}}
+            << '\n'
             << std::flush;
 
   for (std::string line; std::getline(std::cin, line);) {

@@ -60,8 +60,8 @@ async function casePage(view, result) {
     !detail && result.outcome && result.outcome !== "Skip" && card("This report keeps no pictures of this case. The command below makes one that does."),
     section("The driver's last output", result.log && el("pre", {}, result.log)),
     section("Commands", result.outcome && facts([
-      commandLine("Run it again", `fogcheck ${command}${summary.paths}${summary.driver_arguments}${summary.judging_arguments} --filter ${name}`),
-      results.driver.api === "other" ? [] : commandLine("C reproducer", `fogcheck repro ${name}${summary.paths}${summary.driver_arguments} > repro.c`),
+      commandLine("Run it again", `${summary.program} ${command}${summary.paths}${summary.driver_arguments}${summary.judging_arguments} --filter ${name}`),
+      results.driver.api === "other" ? [] : commandLine("C reproducer", `${summary.program} repro ${name}${summary.paths}${summary.driver_arguments} > repro.c`),
     ])),
     !hasChecks && calls,
     section("The case", detail && el("pre", { id: "json" }, detail.json)),

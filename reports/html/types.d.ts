@@ -19,7 +19,7 @@ interface Finding { kind: "new" | "known" | "warning"; sentence: string; reason:
 interface Run {
   summary: {
     verdict: string; explanation: string; stamps: string[]; findings: Finding[]; fingerprint: string[][];
-    title: string; paths: string; driver_arguments: string; judging_arguments: string;
+    title: string; program: string; paths: string; driver_arguments: string; judging_arguments: string;
   };
   results: {
     driver: { renderer: string; vendor: string; version: string; platform: string; library: string; api: string; bits: number[]; subpixel_bits: number };

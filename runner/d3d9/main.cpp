@@ -121,7 +121,7 @@ class Direct3d9 final : public Renderer {
           std::string(" on Wine ") + reinterpret_cast<const char* (*)()>(reinterpret_cast<void*>(wine))();
     driver_.platform = "d3d9";
     driver_.library = adapter.Driver;
-    driver_.features = {"fog_distance", "range_fog"};
+    driver_.features = {"fog_distance", "table_fog", "range_fog"};
   }
 
   [[nodiscard]] const Driver& driver() const override { return driver_; }

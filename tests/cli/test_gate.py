@@ -94,4 +94,4 @@ class Gate(CliTest):
         self.fogcheck("report", "part", "1", code=1)
         self.fogcheck("report", "2", "2", "3", code=2)
         self.gate("--shard", "1/3", "--out", "other", "--exclude", "exp")
-        self.fogcheck("report", "other", "2", "3", code=2)
+        self.assertIn("has other cases or filters", self.fogcheck("report", "other", "2", "3", code=2))

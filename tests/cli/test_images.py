@@ -45,8 +45,10 @@ class Images(CliTest):
     def test_mistakes_in_saving_are_named(self):
         srgb = lambda value: 12.92 * value if value < 0.0031308 else 1.055 * value ** (1 / 2.4) - 0.055
         for content, cause in ((png(picture()[::-1], 6), "upside down"), (png(picture(encode=srgb), 6), "sRGB-encoded"),
+                               (png([row[::-1] for row in picture()], 6), "mirrored"), (png(picture(encode=lambda v: v ** (1 / 2.2)), 6), "gamma of 2.2"),
+                               (png([[(*p[:3], 0) for p in row] for row in picture()], 6), "only alpha"), (png([[(0,) * 4] * 64] * 64, 6), "nothing was drawn"),
                                (png(picture()[:32], 6), "the image is 64x32, and the case is 64x64"), (b"GIF89a and so on", "not a readable PNG"),
-                               (png(picture(), 6)[:150], "not a readable PNG"), (png(picture(), 6, size=(60000, 60000)), "past the limit of 4096")):
+                               (png(picture(), 6)[:150], "cut short"), (png(picture(), 6, size=(60000, 60000)), "past the limit of 4096")):
             self.assertIn(cause, self.check(content, code=1).split("New failures")[1])
 
     def test_an_absent_image_is_missing_and_can_be_baselined(self):
@@ -65,6 +67,15 @@ class Images(CliTest):
         scene = json.loads((self.dir / "scenes/eq.ramp.exp.json").read_text())
         self.assertEqual(set(scene["fog"]), {"enabled", "mode", "density", "start", "end", "color", "index", "source", "distance", "hint"})
         self.assertEqual([len(scene["geometry"][0][key]) for key in ("positions", "colors", "fog_coords")], [6, 6, 6])
+
+    def test_an_edited_scene_is_kept(self):
+        reference = ["reference", "--filter", "eq.wall.exp*", "--out", "scenes"]
+        self.fogcheck(*reference)
+        scene = self.dir / "scenes/eq.wall.exp.json"
+        scene.write_text(scene.read_text().replace("0.03", "0.04"))
+        self.fogcheck(*reference)
+        self.assertIn("0.04", scene.read_text())
+        self.assertEqual([path.name for path in self.dir.glob("scenes/*.new.*")], ["eq.wall.exp.new.json"])
 
     def test_a_model_can_be_required(self):
         select = ["--filter", "distance.wide-wall.*"]

@@ -1,5 +1,6 @@
 """The package, the tarball, a build from a git URL and the library, each used from an unrelated folder."""
 import os
+import re
 import subprocess
 
 from support import BUILD, SOURCE, CliTest
@@ -33,6 +34,10 @@ class Packages(CliTest):
     def test_tarball(self):
         self.call("tar", "xf", self.pack("TGZ", "*.tar.gz"), "--one-top-level=unpacked", "--strip-components=1")
         self.check_suite("unpacked/bin/fogcheck")
+        self.check_library_example(f"-DCMAKE_PREFIX_PATH={self.dir}/unpacked")
+        for page in (self.dir / "unpacked/share/doc").glob("**/*.md"):
+            for link in re.findall(r"]\(([^)#]+)", page.read_text()):
+                self.assertTrue((page.parent / link).exists(), f"{page}: {link}")
 
     def test_plain_cmake_from_a_git_url(self):
         self.call("git", "clone", "-q", SOURCE.as_uri(), "clone")

@@ -110,6 +110,21 @@ class Run(CliTest):
         self.assertEqual([other.read_text() for other in others], ["mine"] * 3)
         self.assertEqual(sorted(path.name for path in self.dir.glob("shots/*.new.*")), ["a.new.json", "a.new.png", "summary.new.md"])
 
+    def test_a_file_in_the_way_of_an_output_is_moved_aside(self):
+        theirs = {"junit.xml": "<testsuites/>", "report.html": "<p>", "results.json": "{}", "results.csv": "x\n", "failures.csv": "# why\na,Fail\n"}
+        for name, text in theirs.items():
+            self.write(f"fogcheck-results/{name}", text)
+        for _ in range(2):
+            self.fogcheck("run", self.write_cases(wall("a")))
+        self.assertEqual({path.name.replace(".old", ""): path.read_text() for path in self.out.glob("*.old.*")}, theirs)
+        self.assertEqual(self.statuses(), {"a": "Pass"})
+
+    def test_the_command_to_rerun_keeps_the_choice_of_driver_and_no_other_variable(self):
+        self.fogcheck("run", self.write_cases(wall("a")), env={"GALLIUM_DRIVER": "softpipe", "MESA_TOKEN": "hush"})
+        page = (self.out / "report.html").read_text()
+        self.assertIn("env 'GALLIUM_DRIVER=softpipe' fogcheck", page)
+        self.assertNotIn("hush", page)
+
     def test_an_installation_can_be_moved(self):
         self.call("cmake", "--install", BUILD, "--prefix", self.dir / "first")
         (self.dir / "first").rename(self.dir / "second")

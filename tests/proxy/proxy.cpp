@@ -56,6 +56,13 @@ void end_draw() {
   std::for_each(undo.rbegin(), undo.rend(), [](const auto& step) { step(); });
 }
 
+#define HOOK_DRAW(function, route)               \
+  HOOK(function, [](GLenum mode, auto... rest) { \
+    begin_draw(route, mode);                     \
+    REAL(function)(mode, rest...);               \
+    end_draw();                                  \
+  })
+
 void hook_common_calls() {
   using enum DrawCall::Route;
   HOOK(glFogf, [](GLenum name, GLfloat value) {
@@ -76,14 +83,16 @@ void hook_common_calls() {
     state().inside_begin = false;
     end_draw();
   });
-  HOOK(glDrawArrays, [](GLenum mode, GLint first, GLsizei count) {
-    begin_draw(Arrays, mode);
-    REAL(glDrawArrays)(mode, first, count);
-    end_draw();
-  });
-  HOOK(glDrawElements, [](GLenum mode, GLsizei count, GLenum type, const void* indices) {
-    begin_draw(Elements, mode);
-    REAL(glDrawElements)(mode, count, type, indices);
+  HOOK_DRAW(glDrawArrays, Arrays);
+  HOOK_DRAW(glDrawElements, Elements);
+  HOOK_DRAW(glDrawRangeElements, RangeElements);
+  HOOK_DRAW(glMultiDrawArrays, Multi);
+  HOOK_DRAW(glMultiDrawElements, Multi);
+  HOOK_DRAW(glDrawArraysInstanced, Instanced);
+  HOOK_DRAW(glDrawElementsBaseVertex, BaseVertex);
+  HOOK(glRectf, [](GLfloat left, GLfloat bottom, GLfloat right, GLfloat top) {
+    begin_draw(Rect, GL_POLYGON);
+    REAL(glRectf)(left, bottom, right, top);
     end_draw();
   });
 }

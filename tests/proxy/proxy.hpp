@@ -43,7 +43,7 @@ struct FogCall {
 };
 
 struct DrawCall {
-  enum class Route : unsigned char { Immediate, Arrays, Elements, Image };
+  enum class Route : unsigned char { Immediate, Arrays, Elements, RangeElements, Multi, Instanced, BaseVertex, Rect };
   Route route;
   GLenum primitive;
 };

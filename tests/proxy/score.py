@@ -14,7 +14,7 @@ BUILD = os.path.abspath(sys.argv[1])
 PROXY = f"{BUILD}/tests/libfogcheck_proxy.so"
 HOLDS = ("Pass", "Warn", "Skip")
 # These say what an image shows and not why, so they are never wrong, and name a fault only if it lists them.
-DESCRIPTIONS = {"not-applied", "full-fog"}
+DESCRIPTIONS = {"not-applied", "full-fog", "alpha-only"}
 
 
 def run(behaviour, *options, library=PROXY):

@@ -1,4 +1,5 @@
 // Faults in taking, keeping and giving back state. Names that start with "es-" need an OpenGL ES context.
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <csignal>
@@ -137,11 +138,19 @@ std::vector<Behaviour> keeping_faults() {
                    });
                  }),
           hooked("get-double-writes-nothing", [] { HOOK(glGetDoublev, [](GLenum, GLdouble*) {}); }),
+          hooked("get-writes-four",
+                 [] {
+                   HOOK(glGetFloatv, [](GLenum name, GLfloat* values) {
+                     if (name == GL_CURRENT_FOG_COORD) std::fill_n(values, 4, 0.0F);
+                     REAL(glGetFloatv)(name, values);
+                   });
+                 }),
           hooked("hint-not-stored", [] { HOOK(glHint, [](GLenum, GLenum) {}); })};
 }
 
 std::vector<Behaviour> coordinate_faults() {
   return {hooked("fogcoordd-does-nothing", [] { HOOK(glFogCoordd, [](GLdouble) {}); }),
+          hooked("fogcoordd-ext-does-nothing", [] { HOOK(glFogCoorddEXT, [](GLdouble) {}); }),
           hooked("fogcoorddv-reads-float",
                  [] {
                    HOOK(glFogCoorddv,

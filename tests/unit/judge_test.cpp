@@ -142,6 +142,35 @@ TEST(Judge, IsSureOfAFaceExactlyOnTheNearPlane) {
   EXPECT_EQ(allowed_pixel(wall, 10, 40).size(), 1);
 }
 
+TEST(Judge, CullsBackFacesAndMasksDepth) {
+  const auto red_at_centre = [](const std::string& state, const std::string& rect) {
+    const auto scene = make_case(R"("steps": [{"set": )" + state + R"(},
+      {"draw": {"rect": [-1, -1, 1, 1], "z": 0.5, "color": [0, 1, 0]}}, {"draw": {"rect": )" +
+                                 rect + R"(, "z": 0.75, "color": [1, 0, 0]}}])");
+    return nominal_image(scene).at(20, 40)[0];
+  };
+  EXPECT_EQ(red_at_centre(R"({"cull_face": true})", "[-1, -1, 1, 1]"), 1);
+  EXPECT_EQ(red_at_centre(R"({"cull_face": true})", "[1, -1, -1, 1]"), 0);
+  EXPECT_EQ(red_at_centre(R"({"depth_test": true})", "[-1, -1, 1, 1]"), 0);
+  EXPECT_EQ(red_at_centre(R"({"depth_test": true, "depth_write": false})", "[-1, -1, 1, 1]"), 1);
+}
+
+TEST(Judge, RefusesACaseThatItCouldNotJudgeRightly) {
+  const std::pair<const char*, const char*> rows[] = {
+      {R"("geometry": [{"rect": [-1, -1, 1, 1], "z": -20}])", "none of it is in view"},
+      {R"("fog": {"color": [128, 128, 128]})", "divide 0..255 values by 255"},
+      {R"("geometry": [{"rect": [-1, -1, 1, 1], "z": 0, "color": [255, 0, 0]}])", "divide 0..255 values by 255"},
+      {R"("fog": {“mode”: "exp"})", "curly quote"},
+      {R"("geometry": [{"rect": [-1, -1, 1, 1], "z": 0.5, "route": "rect"}])", "glRect takes"},
+      {R"("steps": [{"list": [{"set": {"neutral": "scissor"}}]}])", "cannot be changed in a list"},
+      {R"("steps": [{"set": {"neutral": "logic_op", "blend": true}}, {"draw": {"rect": [-1, -1, 1, 1], "z": 0}}])",
+       "not neutral with blend"},
+      {R"("steps": [{"set": {"polygon_mode": "line"}}, {"draw": {"rect": [-2, -1, 1, 1], "z": 0}}])",
+       "wholly in view"}};
+  for (const auto& row : rows)
+    EXPECT_THAT([&] { make_case(row.first); }, testing::ThrowsMessage<InputError>(HasSubstr(row.second))) << row.first;
+}
+
 TEST(Judge, LetsExpectedPixelsRuleAModelOut) {
   const auto planar =
       wide_wall(R"("mode": "linear")", R"("expect": [{"pixel": [10, 50], "color": [0.5, 0.5, 0.5]}], )");
@@ -191,6 +220,18 @@ TEST(Diagnosis, SaysWhatWasDrawnInstead) {
        "cause: start and end act as 20 and 40"}};
   for (const auto& [asked, drawn, sentence] : rows)
     EXPECT_THAT(explain(ramp_case(asked), nominal_image(ramp_case(drawn))).text, HasSubstr(sentence));
+}
+
+TEST(Diagnosis, ChoosesNoneOfSeveralThatFitOneFlatColor) {
+  const auto wall = [](const std::string& range) {
+    return make_case(
+        R"("projection": {"ortho": [-1, 1, -1, 1, 0, 99]}, "geometry": [{"rect": [-1, -1, 1, 1], "z": -10}],
+      "fog": {"mode": "linear", )" +
+        range + "}");
+  };
+  EXPECT_THAT(
+      explain(wall(R"("start": 40, "end": 0)"), nominal_image(wall(R"("start": 0, "end": 40)"))).text,
+      testing::AllOf(HasSubstr("cause: none is known"), HasSubstr("were swapped"), HasSubstr("blend is reversed")));
 }
 
 TEST(Diagnosis, ClaimsNoCauseThatLeavesAPixelUnexplained) {

@@ -39,7 +39,7 @@ TEST(Loader, RefusesWhatIsWrongByName) {
   const std::pair<const char*, const char*> mistakes[] = {
       {R"("fog": {"type": 3})", "expected fog type 0, 1 or 2"},
       {R"("fog": {"type": 0, "mode": "exp"})", "a type fixes the mode"},
-      {R"("fog": {"density": -1})", "fog: GL refuses this with GL_INVALID_VALUE"},
+      {R"("fog": {"density": -1})", "fog: GL refuses a negative density with GL_INVALID_VALUE"},
       {R"("fog": {"end": 1, "GL_FOG_END": 2})", "sets end a second time"},
       {R"("format": 2)", "this is format 2, and this fogcheck reads format 1"},
       {R"("size": [8, 8], "size": [9, 9])", R"(the key "size" is given twice)"},

@@ -88,6 +88,19 @@ TEST(Diagnoses, GoToTheCauseThatExplainsMostAndNotToChance) {
   EXPECT_EQ(ids, "real real real - - - ");
 }
 
+TEST(Diagnoses, OnlyDescribeABareImageAndListWhatFitsOneFlatColor) {
+  const Cause one{"one", "first"}, other{"other", "second"}, bare{"bare", "no fog", {}, {}, Cause::Breadth::Symptom};
+  const auto said = [](std::vector<CaseResult> cases) {
+    Results results;
+    choose_diagnoses(cases);
+    results.cases = std::move(cases);
+    return summarise(results).findings.at(0).sentence;
+  };
+  EXPECT_EQ(said({result("a", Fail, {one}, {1})}), "first");
+  EXPECT_EQ(said({result("a", Fail, {one, bare}, {1, 2, 3, 4})}), "no fog");
+  EXPECT_THAT(said({result("a", Fail, {one, other}, {1})}), testing::MatchesRegex(".*no known cause.*first.*second.*"));
+}
+
 TEST(Results, OfFormat1StillOpenWhole) {
   const auto text = read_file(FOGCHECK_SOURCE_DIR "/tests/data/format-1/results.json", limits::results_file_bytes);
   EXPECT_EQ(nlohmann::json::parse(write_results_json(read_results_json(text))), nlohmann::json::parse(text));
@@ -117,6 +130,7 @@ TEST(Protocol, NamesEachMistake) {
   EXPECT_THAT(hello(R"({"protocol": 1})"), says("\"renderer\" is required"));
   EXPECT_THAT(hello(R"({"protocol": 1, "renderer": "r", "features": ["fog_coords"]})"),
               says("Did you mean \"fog_coord\"?"));
+  EXPECT_THAT(hello(R"({"protocol": 1, "renderer": "r", "feature": []})"), says("Did you mean \"features\"?"));
   EXPECT_THAT(reply(R"({"name": "b", "size": [64, 64]})"), says("the name of the scene just sent"));
   EXPECT_THAT(reply(R"({"name": "a", "size": [100000, 100000]})"), says("the scene's size, [64, 64]"));
   EXPECT_THAT(reply(R"({"name": "a", "size": [64, 64], "sample": "f32"})"), says("do not fit"));
