@@ -35,7 +35,7 @@ foreach(name run bad_drivers gate images protocol repro explore schema limits do
   add_cli_test(${name})
 endforeach()
 
-foreach(driver llvmpipe softpipe egl egl_device glx es1 es1_softpipe rgb565 lesser zink
+foreach(driver llvmpipe softpipe egl egl_device glx glx_window es1 es1_softpipe rgb565 lesser zink
     mesa_7_6_1 mesa_17_3_9 mesa_18_3_1 mesa_21_2_5 mesa_25_0_5 mesa_26_2_3)
   add_cli_test(drivers.Drivers.test_${driver} drivers)
   set_tests_properties(cli.drivers.Drivers.test_${driver} PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=1\\)")

@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -8,6 +10,9 @@
 // Last, as Xlib defines macros with common names.
 #include <GL/glx.h>
 
+// Xlib is loaded only when it is needed, so that the worker starts on machines that have none.
+#define XLIB_CALL(function) (reinterpret_cast<decltype(function)*>(Library("libX11.so.6").symbol(#function)))
+
 namespace fogcheck {
 namespace {
 
@@ -15,10 +20,20 @@ class Glx final : public Platform {
  public:
   Glx(Library library, bool rgb565) : Platform(std::move(library)) {
     const auto choose = PLATFORM_CALL(glXChooseFBConfig);
-    // Xlib is loaded only here, so that the worker starts on machines that have none.
-    display_ = reinterpret_cast<decltype(XOpenDisplay)*>(Library("libX11.so.6").symbol("XOpenDisplay"))(nullptr);
+    // An X server resets when its last client goes, and a layer may have been that client as it loaded.
+    for (int tries = 0; !(display_ = XLIB_CALL(XOpenDisplay)(nullptr)) && std::getenv("DISPLAY") && tries < 10; ++tries)
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
     if (!display_) throw std::runtime_error("GLX cannot open an X display. Set DISPLAY, or run under `xvfb-run -a`.");
-    const int wanted[] = {GLX_DRAWABLE_TYPE, GLX_PBUFFER_BIT, GLX_RENDER_TYPE, GLX_RGBA_BIT, GLX_DEPTH_SIZE, 16, None};
+    // gl4es crashes on a pbuffer, as it cuts the handle to 32 bits. Elsewhere a window could lose pixels to others.
+    const char* vendor = PLATFORM_CALL(glXGetClientString)(display_, GLX_VENDOR);
+    in_window_ = vendor && std::string_view(vendor) == "ptitSeb";
+    const int wanted[] = {GLX_DRAWABLE_TYPE,
+                          in_window_ ? GLX_WINDOW_BIT : GLX_PBUFFER_BIT,
+                          GLX_RENDER_TYPE,
+                          GLX_RGBA_BIT,
+                          GLX_DEPTH_SIZE,
+                          16,
+                          None};
     int count = 0;
     auto* found = choose(display_, DefaultScreen(display_), wanted, &count);
     std::vector<GLXFBConfig> configs(found, found + (found ? count : 0));
@@ -53,14 +68,28 @@ class Glx final : public Platform {
   }
 
   void resize(int width, int height) override {
-    const int size[] = {GLX_PBUFFER_WIDTH, width, GLX_PBUFFER_HEIGHT, height, GLX_PRESERVED_CONTENTS, True, None};
-    const auto old = std::exchange(surface_, PLATFORM_CALL(glXCreatePbuffer)(display_, config_, size));
+    const auto old = std::exchange(surface_, in_window_ ? make_window(width, height) : make_pbuffer(width, height));
     if (!surface_ || !PLATFORM_CALL(glXMakeContextCurrent)(display_, surface_, surface_, context_))
-      throw std::runtime_error("GLX refused a pbuffer. Try a smaller picture.");
-    if (old) PLATFORM_CALL(glXDestroyPbuffer)(display_, old);
+      throw std::runtime_error("GLX refused a surface. Try a smaller picture.");
+    if (old && in_window_) XLIB_CALL(XDestroyWindow)(display_, old);
+    if (old && !in_window_) PLATFORM_CALL(glXDestroyPbuffer)(display_, old);
   }
 
  private:
+  GLXDrawable make_pbuffer(int width, int height) {
+    const int size[] = {GLX_PBUFFER_WIDTH, width, GLX_PBUFFER_HEIGHT, height, GLX_PRESERVED_CONTENTS, True, None};
+    return PLATFORM_CALL(glXCreatePbuffer)(display_, config_, size);
+  }
+
+  /// It is never shown.
+  GLXDrawable make_window(int width, int height) {
+    const auto window =
+        XLIB_CALL(XCreateSimpleWindow)(display_, DefaultRootWindow(display_), 0, 0, static_cast<unsigned>(width),
+                                       static_cast<unsigned>(height), 0, 0, 0);
+    XLIB_CALL(XSync)(display_, False);
+    return window;
+  }
+
   [[nodiscard]] void* proc_address(const char* function) const override {
     return reinterpret_cast<void*>(PLATFORM_CALL(glXGetProcAddressARB)(reinterpret_cast<const GLubyte*>(function)));
   }
@@ -68,7 +97,8 @@ class Glx final : public Platform {
   Display* display_ = nullptr;
   GLXFBConfig config_ = nullptr;
   GLXContext context_ = nullptr;
-  GLXPbuffer surface_ = 0;
+  GLXDrawable surface_ = 0;
+  bool in_window_ = false;
 };
 
 }  // namespace

@@ -49,6 +49,13 @@ class Drivers(CliTest):
         library = next(Path("/usr/lib").glob("**/libGL.so.1"))
         self.check("through glx", "--library", library, prefix=["xvfb-run", "-a"])
 
+    def test_glx_window(self):
+        """gl4es gets a window, as it dies on a pbuffer. This stands in for it."""
+        needs(self, shutil.which("xvfb-run"), "Xvfb")
+        self.write("layer.c", 'const char *glXGetClientString(void) { return "ptitSeb"; } void glXCreatePbuffer(void) { __builtin_trap(); }')
+        self.call("cc", "-shared", "-fPIC", "layer.c", "-o", "layer.so", "-Wl,--no-as-needed", "-lGL")
+        self.call("xvfb-run", "-a", FOGCHECK, "run", "--library", "layer.so", "--driver", "glx", "--filter", "eq.*")
+
     def test_es1(self):
         self.assertEqual(self.check("OpenGL ES-CM 1.1", "--api", "es1")["es.fixed.drawn.mode.x"]["status"], "Pass")
 
