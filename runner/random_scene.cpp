@@ -95,13 +95,19 @@ class Generator {
   }
 
   Json stage() {
-    switch (below(7)) {
+    switch (below(9)) {
       case 0: return {{"blend", true}, {"blend_func", one_of({"over", "add"})}};
-      case 1: return {{"depth_test", true}, {"depth_range", {between(0, 0.4), between(0.6, 1)}}};
+      case 1:
+        return {
+            {"depth_test", true}, {"depth_write", chance(0.8)}, {"depth_range", {between(0, 0.4), between(0.6, 1)}}};
       case 2: return {{"texture", true}, {"texel", color()}, {"texture_env", one_of({"modulate", "replace"})}};
       case 3: return {{"color_sum", true}, {"secondary_color", color()}};
       case 4: return {{"alpha_test", true}, {"alpha_ref", unit()}};
       case 5: return {{"lighting", true}, {"emission", color()}};
+      case 6: return {{"cull_face", true}};
+      case 7:
+        return {{"neutral",
+                 tokens::neutrals[static_cast<std::size_t>(below(static_cast<int>(tokens::neutrals.size())))].name}};
       default: return {{"flat_shading", true}};
     }
   }
@@ -150,7 +156,8 @@ class Generator {
       if (coords_) out["fog_coords"].push_back(scale_ * between(negative ? -1 : 0, 3));
     }
     if (chance(0.5)) return out;
-    out["route"] = one_of({"draw_arrays", "draw_elements", "array_element"});
+    out["route"] = one_of(
+        {"draw_arrays", "draw_elements", "array_element", "draw_range_elements", "multi_draw_arrays", "base_vertex"});
     if (coords_)
       out.update({{"array_type", one_of({"float", "double"})},
                   {"layout", one_of({"packed", "strided", "interleaved"})},
