@@ -28,7 +28,7 @@ constexpr Feature features[] = {
     {"range_fog", "range fog, or fog coordinates to stand in for it"},
     {"secondary_color", "a secondary colour (GL 1.4 or EXT_secondary_color)"},
     {"separate_specular", "separate specular colour (GL 1.2)"},
-    {"multitexture", "two textures (GL 1.3, ARB_multitexture or ES)"},
+    {"multitexture", "two textures and COMBINE (GL 1.3 or ES)"},
     {"window_pos", "WindowPos (GL 1.4 or ARB_window_pos)"},
     {"buffer_objects", "buffer objects (GL 1.5)"},
     {"half_float_array", "half-float arrays (GL 3.0 or ARB_half_float_vertex)"},
@@ -62,11 +62,12 @@ struct NeedFinder {
     // A case written for ES names the missing parameters to see them refused.
     for (const auto& [param, value] : set.assignments) {
       need(info(param).feature, !on_es || info(param).setter != Setter::Fog);
+      need("multitexture", param == Param::TextureEnv && value[0] == gl::combine);
       if (param != Param::Neutral) continue;
       const auto neutral = static_cast<Neutral>(static_cast<int>(value[0]));
       need("multitexture", neutral == Neutral::SecondTexture);
       need("desktop_gl", neutral >= Neutral::ColorMaterial);
-      need("gl14", neutral == Neutral::Combine || neutral == Neutral::CubeMap);
+      need("gl14", neutral == Neutral::CubeMap);
       need("gl21", neutral == Neutral::PointSprite);
     }
   }
@@ -77,7 +78,7 @@ struct NeedFinder {
     need("half_float_array", draw.array_type == gl::type_half);
     need("buffer_objects", draw.buffer || draw.route == Route::MultiDrawElements);
     need("gl14", draw.route >= Route::DrawRangeElements && draw.route <= Route::MultiDrawElements);
-    need("gl32", draw.route == Route::Instanced || draw.route == Route::BaseVertex);
+    need("gl32", draw.route == Route::Instanced || draw.route == Route::BaseVertex || draw.route == Route::Adjacency);
   }
   void operator()(const Query& query) const {
     need(info(query.param).feature);

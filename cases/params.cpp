@@ -42,6 +42,7 @@ constexpr std::array<ParamInfo, param_count> table = {{
   {BlendFunc, "blend_func", "", 0, K::Choice, S::Other, {one_minus_src_alpha}, color_buffer_bit, "", &tokens::blend_funcs},
   {AlphaTest, "alpha_test", "GL_ALPHA_TEST", 0x0BC0, K::Switch, S::Enable, {}, color_buffer_bit | enable_bit},
   {AlphaRef, "alpha_ref", "", 0, K::Number, S::Other, {}, color_buffer_bit},
+  {AlphaWrite, "alpha_write", "", 0, K::Switch, S::Other, {1}, color_buffer_bit},
   {Dither, "dither", "GL_DITHER", 0x0BD0, K::Switch, S::Enable, {}, color_buffer_bit | enable_bit},
   {Srgb, "srgb", "GL_FRAMEBUFFER_SRGB", 0x8DB9, K::Switch, S::Enable, {}, color_buffer_bit | enable_bit, "srgb_target"},
   {ClampFragment, "clamp_fragment", "GL_CLAMP_FRAGMENT_COLOR", 0x891B, K::Choice, S::Other, {fixed_only}, color_buffer_bit | enable_bit, "clamp_control", &tokens::clamps},

@@ -45,6 +45,7 @@ enum class Param : std::uint8_t {
   BlendFunc,
   AlphaTest,
   AlphaRef,
+  AlphaWrite,
   Dither,
   Srgb,
   ClampFragment,

@@ -123,6 +123,15 @@ void shape_as_gl_rect(const Node& node, Draw& draw) {
         R"(glRect takes a "rect" with a "z" of 0, one "color" and at most one "fog_coord". Move it with the modelview.)");
 }
 
+/// One cell of a flat patch is a quad strip through its four control points.
+void shape_as_patch(const Node& node, Draw& draw) {
+  const bool strip = draw.primitive == gl::triangle_strip || draw.primitive == gl::quad_strip;
+  if (!strip || draw.positions.size() != 4 || draw.colors.size() > 1 || draw.coords_per_vertex)
+    node.at("route").fail(
+        R"(an evaluator takes a "rect" or a strip of four vertices, one "color" and at most one "fog_coord".)");
+  draw.primitive = gl::quad_strip;
+}
+
 }  // namespace
 
 Color read_color(const Node& node, Target target) {
@@ -169,11 +178,14 @@ Draw read_draw(const Node& node, Target target) {
   read_attributes(node, target, draw);
   read_route(node, draw);
   if (draw.route == Route::Rect) shape_as_gl_rect(node, draw);
+  if (draw.route == Route::Evaluator) shape_as_patch(node, draw);
   if (const auto grid = node.find("grid")) {
     if (draw.primitive != gl::triangle_strip || draw.positions.size() != 4)
       grid->fail("only a rect, or a triangle_strip of four vertices, can be cut into a grid.");
     subdivide(draw, grid->integer(1, 128));
   }
+  if (draw.route == Route::Adjacency && draw.primitive != gl::triangles)
+    node.at("route").fail(R"(adjacency takes "triangles".)");
   return draw;
 }
 

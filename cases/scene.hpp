@@ -23,7 +23,7 @@ inline constexpr Matrix identity = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0,
 /// The suffix of the glFog or glFogCoord entry point to use.
 enum class Via : std::uint8_t { Usual, F, Fv, I, Iv, X, Xv, D, Dv, H, Hv };
 enum class QueryType : std::uint8_t { Float, Double, Integer, Boolean, Fixed, IsEnabled };
-/// Usual is Begin/End on GL and DrawArrays on ES. ES has none from ArrayElement on.
+/// Usual is Begin/End on GL and DrawArrays on ES. ES has none from ArrayElement on, and from Rect on none uses arrays.
 enum class Route : std::uint8_t {
   Usual,
   DrawArrays,
@@ -35,7 +35,9 @@ enum class Route : std::uint8_t {
   MultiDrawElements,
   Instanced,
   BaseVertex,
-  Rect
+  Rect,
+  Evaluator,
+  Adjacency
 };
 /// A feature of GL that is switched on and set so as to change no pixel. Drivers often take another path for it.
 /// ES has none from ColorMaterial on.
@@ -50,10 +52,10 @@ enum class Neutral : std::uint8_t {
   SecondTexture,
   TextureMatrix,
   Clockwise,
+  SpotLight,
   ColorMaterial,
   Stipple,
   TexGen,
-  Combine,
   CubeMap,
   PointSprite
 };
@@ -101,7 +103,7 @@ struct Draw {
   Layout layout = Layout::Packed;
   bool buffer = false;
 
-  [[nodiscard]] bool uses_arrays() const { return route != Route::Usual && route != Route::Rect; }
+  [[nodiscard]] bool uses_arrays() const { return route != Route::Usual && route < Route::Rect; }
   [[nodiscard]] const Color& color(std::size_t vertex) const { return colors[colors.size() == 1 ? 0 : vertex]; }
 };
 

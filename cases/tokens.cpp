@@ -54,11 +54,12 @@ constexpr Token neutral_list[] = {word("none", Neutral::None),
                                   word("stipple", Neutral::Stipple),
                                   word("texgen", Neutral::TexGen),
                                   word("clockwise", Neutral::Clockwise),
-                                  word("combine", Neutral::Combine),
+                                  word("spot_light", Neutral::SpotLight),
                                   word("cube_map", Neutral::CubeMap),
                                   word("point_sprite", Neutral::PointSprite)};
 constexpr Token texture_env_list[] = {{"modulate", gl::modulate, "GL_MODULATE"},
-                                      {"replace", gl::replace, "GL_REPLACE"}};
+                                      {"replace", gl::replace, "GL_REPLACE"},
+                                      {"combine", gl::combine, "GL_COMBINE"}};
 constexpr Token blend_func_list[] = {{"over", gl::one_minus_src_alpha, "GL_ONE_MINUS_SRC_ALPHA"},
                                      {"add", gl::one, "GL_ONE"}};
 constexpr Token clamp_list[] = {
@@ -99,7 +100,9 @@ constexpr Token route_list[] = {word("usual", Route::Usual),
                                 word("multi_draw_elements", Route::MultiDrawElements),
                                 word("instanced", Route::Instanced),
                                 word("base_vertex", Route::BaseVertex),
-                                word("rect", Route::Rect)};
+                                word("rect", Route::Rect),
+                                word("evaluator", Route::Evaluator),
+                                word("adjacency", Route::Adjacency)};
 constexpr Token layout_list[] = {word("packed", Layout::Packed), word("strided", Layout::Strided),
                                  word("interleaved", Layout::Interleaved), word("sparse", Layout::Sparse)};
 constexpr Token target_list[] = {word("rgba", Target::Rgba), word("float", Target::Float), word("srgb", Target::Srgb),

@@ -17,7 +17,7 @@ inline constexpr int type_float = 0x1406, type_double = 0x140A, type_half = 0x14
 inline constexpr int points = 0, lines = 1, line_loop = 2, line_strip = 3, triangles = 4, triangle_strip = 5,
                      triangle_fan = 6, quads = 7, quad_strip = 8, polygon = 9;
 inline constexpr int point = 0x1B00, line = 0x1B01, fill = 0x1B02;
-inline constexpr int modulate = 0x2100, replace = 0x1E01;
+inline constexpr int modulate = 0x2100, replace = 0x1E01, combine = 0x8570;
 inline constexpr int one = 1, one_minus_src_alpha = 0x0303;
 inline constexpr int fixed_only = 0x891D;
 inline constexpr int current_bit = 0x1, point_bit = 0x2, line_bit = 0x4, polygon_bit = 0x8, lighting_bit = 0x40,

@@ -102,8 +102,9 @@ void Canvas::paint(std::size_t index) {
   const auto& primitive = primitives_[index];
   const auto& batch = trace_.batches[primitive.batch];
   const auto& params = batch.state.params;
-  const bool hides = std::holds_alternative<Clear>(batch.shape) ||
-                     !(tests_depth_ || params.on(Param::Blend) || params.on(Param::AlphaTest));
+  const bool hides =
+      std::holds_alternative<Clear>(batch.shape) ||
+      !(tests_depth_ || params.on(Param::Blend) || params.on(Param::AlphaTest) || !params.on(Param::AlphaWrite));
   const int alone = hides ? add_layer(index, true, -1) : -1;
   // Pixels that had the same layer get the same new one.
   std::array<std::pair<int, int>, 2> last = {{{-1, -1}, {-1, -1}}};

@@ -91,6 +91,12 @@ Fault wrong_distance_mode(Text id, Text sentence, int asked, int drawn) {
       [=](Batch& b) { params(b).set(Distance, drawn); });
 }
 
+Fault coarse_color(double (*cut)(double value, double codes)) {
+  return fault("color-565", "the fog colour was cut to 5, 6 and 5 bits", always, [=](Batch& b) {
+    for (std::size_t i = 0; i < 3; ++i) params(b)[Color][i] = cut(params(b)[Color][i], i == 1 ? 63 : 31);
+  });
+}
+
 void add_presence_faults(std::vector<Fault>& faults) {
   const auto inverted = [](Batch& b) { return is_linear(b) && params(b).number(Start) > params(b).number(End); };
   const auto is_image = [](Batch& b) { return std::holds_alternative<RasterImage>(b.shape); };
@@ -256,6 +262,8 @@ void add_color_faults(std::vector<Fault>& faults) {
              [](Batch& b) {
                for (std::size_t i = 0; i < 3; ++i) params(b)[Color][i] *= params(b)[Color][3];
              }),
+       coarse_color([](double v, double codes) { return std::round(v * codes) / codes; }),
+       coarse_color([](double v, double codes) { return std::floor(v * codes) / codes; }),
        flag("additive", "the fog colour was added, and the fragment not dimmed", always, &Mistakes::additive, true),
        flag("linear-light", "the colours were taken as sRGB and blended in linear light", always,
             &Mistakes::linear_light, true),

@@ -117,6 +117,7 @@ ColorRange Framebuffer::blended(const Fragment& fragment, const ColorRange& befo
   for (std::size_t i = 0; i < 3 && encode; ++i) color[i] = through(srgb_encode, clamp(color[i]));
   if (shading.fogged && batch.mistakes.order == Mistakes::Order::AfterSrgb) shading.apply_fog(color, fragment.factor);
   for (std::size_t i = 0; i < 4; ++i) color[i] = stored(color[i], i);
+  if (!params.on(Param::AlphaWrite)) color[3] = before[3];
   return color;
 }
 
@@ -138,7 +139,7 @@ Allowed Framebuffer::write(const Allowed& before, const Fragment& fragment, bool
   const bool tests_depth = params.on(Param::DepthTest);
   const bool writes_depth = tests_depth && params.on(Param::DepthWrite);
   const auto depth = tests_depth ? window_depth(fragment, batch) : Interval::empty();
-  const bool reads_color = params.on(Param::Blend) && target != Target::Index;
+  const bool reads_color = (params.on(Param::Blend) || !params.on(Param::AlphaWrite)) && target != Target::Index;
   auto opaque_depth = Interval::empty();
   for (const auto& old : before) {
     const auto result = tests_depth ? std::min(passes, is_less(depth, old.depth)) : passes;

@@ -48,7 +48,7 @@ Shading::Shading(const Batch& batch, const Model& model, Target target, const Ch
     secondary_ = secondary_color(image ? image->raster->state : batch.state, target, bits);
   plain = target == Target::Rgba && !texel_ && !secondary_ && program.fragment == FragmentStage::Fixed &&
           !batch.mistakes.any && (defined_ || !fogged) && !params.on(Param::Blend) && !params.on(Param::AlphaTest) &&
-          !params.on(Param::DepthTest);
+          !params.on(Param::DepthTest) && params.on(Param::AlphaWrite);
 }
 
 Interval Shading::factor_at(Interval distance, bool clamped) const {

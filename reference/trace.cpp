@@ -51,7 +51,8 @@ class Machine {
 
   void operator()(const Clear& clear) {
     if (!acts(false)) return;
-    if (!params().on(Param::DepthWrite)) refuse("a clear needs depth_write on, as it clears depth too.");
+    if (!params().on(Param::DepthWrite) || !params().on(Param::AlphaWrite))
+      refuse("a clear needs depth_write and alpha_write on.");
     trace_.batches.push_back({clear, state_});
   }
 
@@ -106,6 +107,9 @@ class Machine {
   }
 
   void operator()(const List& list) {
+    for (const auto& step : list.steps)
+      if (const auto* draw = std::get_if<Draw>(&step.action); draw && draw->route == Route::Instanced)
+        refuse("GL takes no instanced draw into a list.");
     if (!list.execute) note_errors_of_compiling(list);
     run_nested(list.steps, list.execute ? Side::Both : Side::Client);
     lists_[list.id] = &list;

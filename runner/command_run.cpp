@@ -44,28 +44,43 @@ std::vector<std::string> driver_environment() {
   return settings;
 }
 
-/// With a comment or any other line of its own, a user has had a hand in it.
-bool is_plain_csv(std::string_view text) {
-  try {
-    return text.find('#') == std::string_view::npos &&
-           read_baseline(text).size() == static_cast<std::size_t>(std::ranges::count(text, '\n'));
-  } catch (const InputError&) {
-    return false;
+std::optional<Results> try_reading_results(std::string_view text) try {
+  return read_results_json(text);
+} catch (const InputError&) {
+  return std::nullopt;
+}
+
+/// results.json keeps fewer digits of them.
+std::string without_times(std::string_view csv) {
+  std::string kept;
+  int commas = 0;
+  for (const char c : csv) {
+    commas = c == '\n' ? 0 : commas + (c == ',');
+    if (commas != 2) kept += c;
   }
+  return kept;
+}
+
+/// Other tools write CSV files of the same names and form, so ours are those that the results beside them give.
+void stage_results(const Results& results, OutputFolder& folder) {
+  std::optional<Results> earlier;
+  folder.replace("results.json", write_results_json(results),
+                 [&](std::string_view text) { return (earlier = try_reading_results(text)).has_value(); });
+  if (!earlier) earlier = try_reading_results(folder.content("results.json"));
+  for (const auto& [name, write] : {std::pair{"results.csv", &results_csv}, {"failures.csv", &failures_csv}})
+    folder.replace(name, write(results), [&, write = write](std::string_view text) {
+      return text.empty() || (earlier && without_times(write(*earlier)) == without_times(text));
+    });
 }
 
 int publish(const std::vector<Results>& runs, OutputFolder& folder) {
   std::string markdown;
-  for (const auto& results : runs) markdown += (markdown.empty() ? "" : "\n") + markdown_summary(results);
+  for (const auto& results : runs) markdown += markdown_summary(results) + '\n';
   const auto report =
       folder.replace("report.html", html_report(runs), holds(R"(<meta name="generator" content="fogcheck">)"));
-  folder.stage("summary.md", markdown, holds("## fogcheck: "));
+  folder.stage("summary.md", sealed(fmt::format("{}<!-- {} -->\n", markdown, blank_seal)), is_sealed);
   folder.replace("junit.xml", junit_xml(runs), holds(R"(<testsuite name="fogcheck")"));
-  if (runs.size() == 1) {
-    folder.replace("results.json", write_results_json(runs[0]), holds(R"("tool_version":)"));
-    folder.replace("results.csv", results_csv(runs[0]), is_plain_csv);
-    folder.replace("failures.csv", failures_csv(runs[0]), is_plain_csv);
-  }
+  if (runs.size() == 1) stage_results(runs[0], folder);
   folder.commit();
   auto gate = Gate::Holds;
   for (const auto& results : runs) {

@@ -97,6 +97,12 @@ fs::path OutputFolder::stage(const std::string& name, std::string_view content, 
   return path;
 }
 
+std::string OutputFolder::content(const std::string& name) const {
+  const auto path = folder_ / name;
+  const bool readable = fs::is_regular_file(path) && fs::file_size(path) <= limits::results_file_bytes;
+  return readable ? read_file(path, limits::results_file_bytes) : "";
+}
+
 void OutputFolder::commit() {
   for (const auto& [temporary, final, displaces] : staged_) {
     std::error_code error;

@@ -33,6 +33,9 @@ class OutputFolder {
   /// For the names that scripts rely on: a file not ours moves aside, to a name such as junit.old.xml.
   std::filesystem::path replace(const std::string& name, std::string_view content, const IsOurs& is_ours);
 
+  /// What a file holds now; empty if there is none.
+  [[nodiscard]] std::string content(const std::string& name) const;
+
   /// Puts the staged files in place.
   void commit();
 

@@ -104,7 +104,7 @@ class Generator {
       case 3: return {{"color_sum", true}, {"secondary_color", color()}};
       case 4: return {{"alpha_test", true}, {"alpha_ref", unit()}};
       case 5: return {{"lighting", true}, {"emission", color()}};
-      case 6: return {{"cull_face", true}};
+      case 6: return {{"cull_face", true}, {"alpha_write", chance(0.5)}};
       case 7:
         return {{"neutral",
                  tokens::neutrals[static_cast<std::size_t>(below(static_cast<int>(tokens::neutrals.size())))].name}};

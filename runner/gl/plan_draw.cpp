@@ -25,14 +25,17 @@ void Planner::operator()(const Draw& draw) {
   if (!draw.coords_per_vertex && !draw.fog_coords.empty()) set_coord(draw.fog_coords[0], draw.via);
   if (draw.route == Route::Rect)
     call("glRectf", draw.positions[0][0], draw.positions[0][1], draw.positions[2][0], draw.positions[2][1]);
-  else if (draw.route == Route::Usual && !on_es())
+  else if (draw.route == Route::Evaluator)
+    draw_patch(draw);
+  else if (!draw.uses_arrays() && !on_es())
     draw_immediately(draw);
   else
     draw_arrays(draw);
 }
 
 void Planner::draw_immediately(const Draw& draw) {
-  call("glBegin", named(tokens::primitives, draw.primitive));
+  const bool adjacency = draw.route == Route::Adjacency;
+  call("glBegin", adjacency ? NAMED(GL_TRIANGLES_ADJACENCY) : named(tokens::primitives, draw.primitive));
   for (std::size_t i = 0; i < draw.positions.size(); ++i) {
     if (draw.colors.size() > 1) set_color(draw.colors[i]);
     if (draw.coords_per_vertex) set_coord(draw.fog_coords[i], draw.via);
@@ -43,8 +46,19 @@ void Planner::draw_immediately(const Draw& draw) {
       call("glVertex3f", x, y, z);
     else
       call("glVertex4f", x, y, z, w);
+    if (adjacency) call("glVertex3f", decoy, decoy, decoy);
   }
   call("glEnd");
+}
+
+void Planner::draw_patch(const Draw& draw) {
+  std::vector<double> points;
+  for (const auto& position : draw.positions) points.insert(points.end(), position.begin(), position.end());
+  call("glMap2f", NAMED(GL_MAP2_VERTEX_4), 0, 1, 8, 2, 0, 1, 4, 2, data("points", Type::Float, points));
+  call("glMapGrid2f", 1, 0, 1, 1, 0, 1);
+  call("glEnable", NAMED(GL_MAP2_VERTEX_4));
+  call("glEvalMesh2", NAMED(GL_FILL), 0, 1, 0, 1);
+  call("glDisable", NAMED(GL_MAP2_VERTEX_4));
 }
 
 /// Element 0 of each array is a decoy, and `order` gives the vertices of the elements after it.

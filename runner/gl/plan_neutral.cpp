@@ -26,13 +26,16 @@ void Planner::switch_neutral(Neutral feature, bool on) {
     case Neutral::LogicOp: return enable(NAMED(GL_COLOR_LOGIC_OP));
     case Neutral::TwoSided: call("glLightModelf", NAMED(GL_LIGHT_MODEL_TWO_SIDE), on); return;
     case Neutral::SecondTexture:
-    case Neutral::Combine:
     case Neutral::CubeMap: return switch_second_texture(feature, on);
     case Neutral::Clockwise:
       // The same faces are culled under other names.
       call("glFrontFace", on ? NAMED(GL_CW) : NAMED(GL_CCW));
       call("glCullFace", on ? NAMED(GL_FRONT) : NAMED(GL_BACK));
       return;
+    case Neutral::SpotLight:
+      // Every light but the first is black.
+      call("glLightf", NAMED(GL_LIGHT1), NAMED(GL_SPOT_CUTOFF), on ? 60 : 180);
+      return enable(NAMED(GL_LIGHT1));
     case Neutral::PointSprite: return enable(NAMED(GL_POINT_SPRITE));
     case Neutral::TextureMatrix: {
       // A texture has one texel, wherever it is sampled. The matrix mode is left as it is here.
@@ -53,12 +56,11 @@ void Planner::switch_neutral(Neutral feature, bool on) {
   }
 }
 
-/// One white texel that modulates, as COMBINE does at first.
+/// One white texel that modulates.
 void Planner::switch_second_texture(Neutral kind, bool on) {
-  const auto activate = [&](const Named& unit) { call_from(on_es() ? 0 : 13, "ARB", "glActiveTexture", unit); };
   const bool cube = kind == Neutral::CubeMap;
   const auto target = cube ? NAMED(GL_TEXTURE_CUBE_MAP) : NAMED(GL_TEXTURE_2D);
-  activate(NAMED(GL_TEXTURE1));
+  call("glActiveTexture", NAMED(GL_TEXTURE1));
   if (on) {
     call("glBindTexture", target, 1);
     call("glTexParameterf", target, NAMED(GL_TEXTURE_MIN_FILTER), NAMED(GL_NEAREST));
@@ -74,10 +76,8 @@ void Planner::switch_second_texture(Neutral kind, bool on) {
   }
   // A cube map needs a direction.
   if (cube) call("glMultiTexCoord4f", NAMED(GL_TEXTURE1), 0, 0, on, 1);
-  if (kind == Neutral::Combine)
-    call("glTexEnvf", NAMED(GL_TEXTURE_ENV), NAMED(GL_TEXTURE_ENV_MODE), on ? NAMED(GL_COMBINE) : NAMED(GL_MODULATE));
   call(on ? "glEnable" : "glDisable", target);
-  activate(NAMED(GL_TEXTURE0));
+  call("glActiveTexture", NAMED(GL_TEXTURE0));
 }
 
 }  // namespace fogcheck

@@ -89,6 +89,7 @@ void Planner::assign_other(const Assignment& assignment) {
     case Param::Hint: call("glHint", named(row), choice); break;
     case Param::FlatShading: call("glShadeModel", v[0] != 0 ? NAMED(GL_FLAT) : NAMED(GL_SMOOTH)); break;
     case Param::DepthWrite: call("glDepthMask", v[0]); break;
+    case Param::AlphaWrite: call("glColorMask", 1, 1, 1, v[0]); break;
     case Param::DepthRange: call(on_es() ? "glDepthRangef" : "glDepthRange", v[0], v[1]); break;
     case Param::BlendFunc: call("glBlendFunc", NAMED(GL_SRC_ALPHA), choice); break;
     case Param::AlphaRef: call("glAlphaFunc", NAMED(GL_GREATER), v[0]); break;

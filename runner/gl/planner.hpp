@@ -80,6 +80,7 @@ class Planner {
   void set_color(const Color& color);
   void set_coord(double coord, Via via);
   void draw_immediately(const Draw& draw);
+  void draw_patch(const Draw& draw);
   void draw_arrays(const Draw& draw);
   void issue_arrays(const Draw& draw, const std::vector<double>& indices);
   void point_arrays(const Draw& draw, const std::vector<std::size_t>& order);

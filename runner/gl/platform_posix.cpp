@@ -24,12 +24,24 @@ constexpr Kind kinds[] = {{"osmesa", "libOSMesa.so.8", "libosmesa6", "OSMesaMake
                           {"glx", "libGL.so.1", "libgl1", "glXMakeCurrent", open_glx},
                           {"egl", "libEGL.so.1", "libegl1", "eglMakeCurrent", open_egl}};
 
+/// Two releases of Mesa that share a shader cache resize its index under each other, and one dies of a bus error.
+void use_own_shader_cache(const std::string& library) {
+  const char *cache = std::getenv("XDG_CACHE_HOME"), *home = std::getenv("HOME");
+  if (std::getenv("MESA_SHADER_CACHE_DIR") || !home) return;
+  const auto caches = cache && *cache ? fs::path(cache) : fs::path(home) / ".cache";
+  const auto folder = caches / "fogcheck/shaders" / std::to_string(std::hash<std::string>()(library));
+  std::error_code unwritable;
+  fs::create_directories(folder, unwritable);
+  for (const auto* name : {"MESA_SHADER_CACHE_DIR", "MESA_GLSL_CACHE_DIR"}) setenv(name, folder.c_str(), 0);
+}
+
 Library load_given(const std::string& file) {
   // A bare name would be looked for among the system's libraries, even with the file right here.
   const auto path = fs::exists(file) ? fs::absolute(file).string() : file;
   // A libglvnd dispatcher would hand its calls to the system's drivers, and not to the one installed with it.
   const auto vendors = fs::path(path).parent_path().parent_path() / "share/glvnd/egl_vendor.d";
   if (fs::exists(file) && fs::is_directory(vendors)) setenv("__EGL_VENDOR_LIBRARY_DIRS", vendors.c_str(), 0);
+  if (fs::exists(file)) use_own_shader_cache(path);
   try {
     return Library(path);
   } catch (const std::runtime_error& error) {

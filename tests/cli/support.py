@@ -42,7 +42,7 @@ class CliTest(unittest.TestCase):
         done = subprocess.run([str(word) for word in command], cwd=self.dir, env={**os.environ, **(env or {})},
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options)
         text = done.stdout.decode()
-        self.assertEqual(done.returncode, code, f"{command}\n{text[-4000:]}")
+        self.assertEqual(done.returncode, code, f"{command}\n{text[:3000]}\n...\n{text[3000:][-2000:]}")
         return text
 
     def fogcheck(self, *arguments, **options):

@@ -111,7 +111,7 @@ class Run(CliTest):
         self.assertEqual(sorted(path.name for path in self.dir.glob("shots/*.new.*")), ["a.new.json", "a.new.png", "summary.new.md"])
 
     def test_a_file_in_the_way_of_an_output_is_moved_aside(self):
-        theirs = {"junit.xml": "<testsuites/>", "report.html": "<p>", "results.json": "{}", "results.csv": "x\n", "failures.csv": "# why\na,Fail\n"}
+        theirs = {"junit.xml": "<testsuites/>", "report.html": "<p>", "results.json": '{"tool_version": "3"}', "results.csv": "a,Pass,0.1\n", "failures.csv": "a,Fail\n"}
         for name, text in theirs.items():
             self.write(f"fogcheck-results/{name}", text)
         for _ in range(2):
@@ -119,11 +119,26 @@ class Run(CliTest):
         self.assertEqual({path.name.replace(".old", ""): path.read_text() for path in self.out.glob("*.old.*")}, theirs)
         self.assertEqual(self.statuses(), {"a": "Pass"})
 
+    def test_outputs_are_replaced_unless_they_were_edited(self):
+        run = lambda *more: self.fogcheck("run", "--filter", "coord.*", *more, code=0 if more else 1)
+        run()
+        for _ in range(2):
+            run("--baseline", self.out / "results.json")
+        self.assertEqual(list(self.out.glob("*.old.*")), [])
+        for name in ("failures.csv", "summary.md"):
+            self.write(self.out / name, (self.out / name).read_text() + "mine,Fail\n")
+        run()
+        self.assertEqual(sorted(path.name for path in self.out.iterdir() if "mine,Fail" in path.read_text()), ["failures.old.csv", "summary.md"])
+
     def test_the_command_to_rerun_keeps_the_choice_of_driver_and_no_other_variable(self):
         self.fogcheck("run", self.write_cases(wall("a")), env={"GALLIUM_DRIVER": "softpipe", "MESA_TOKEN": "hush"})
         page = (self.out / "report.html").read_text()
         self.assertIn("env 'GALLIUM_DRIVER=softpipe' fogcheck", page)
         self.assertNotIn("hush", page)
+
+    def test_a_given_library_shares_no_shader_cache(self):
+        self.fogcheck("run", self.write_cases(wall("a")), *PROXY, env={"XDG_CACHE_HOME": str(self.dir / "cache")})
+        self.assertEqual([path.name for path in (self.dir / "cache").iterdir()], ["fogcheck"])
 
     def test_an_installation_can_be_moved(self):
         self.call("cmake", "--install", BUILD, "--prefix", self.dir / "first")

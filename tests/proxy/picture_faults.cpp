@@ -128,6 +128,8 @@ std::vector<Behaviour> color_faults() {
           shader("color-bgr", "color-swapped", {{"BLEND", "mix(gl_Fog.color.bgr, color.rgb, f)"}}),
           shader("color-premultiplied", "color-premultiplied",
                  {{"BLEND", "mix(gl_Fog.color.rgb * gl_Fog.color.a, color.rgb, f)"}}),
+          shader("color-565", "color-565",
+                 {{"BLEND", "mix(floor(gl_Fog.color.rgb * vec3(31, 63, 31)) / vec3(31, 63, 31), color.rgb, f)"}}),
           shader("before-texture", "before-texture",
                  {{"ORDER", "TEXTURED ? summed(textured(fogged(gl_Color, f))) : fogged(summed(gl_Color), f)"}}),
           shader("before-sum", "before-sum", {{"ORDER", "summed(fogged(textured(gl_Color), f))"}})};
@@ -153,6 +155,9 @@ std::vector<Behaviour> route_faults() {
           lost_when("lost-when-unfilled", "not-applied", [](const DrawCall&) { return !is(GL_POLYGON_MODE, GL_FILL); }),
           lost_when("lost-without-depth-writes", "not-applied",
                     [](const DrawCall&) { return get(GL_DEPTH_WRITEMASK) == 0; }),
+          lost_when("lost-with-color-mask", "not-applied",
+                    [](const DrawCall&) { return get4(GL_COLOR_WRITEMASK)[3] == 0; }),
+          lost_when("lost-on-adjacency", "not-applied", primitive(GL_TRIANGLES_ADJACENCY, GL_TRIANGLES_ADJACENCY)),
           lost_with("lost-with-culling", GL_CULL_FACE),
           lost_with("lost-with-clip-plane", GL_CLIP_PLANE0),
           lost_with("lost-with-two-sides", GL_LIGHT_MODEL_TWO_SIDE),

@@ -162,6 +162,8 @@ TEST(Judge, RefusesACaseThatItCouldNotJudgeRightly) {
       {R"("geometry": [{"rect": [-1, -1, 1, 1], "z": 0, "color": [255, 0, 0]}])", "divide 0..255 values by 255"},
       {R"("fog": {“mode”: "exp"})", "curly quote"},
       {R"("geometry": [{"rect": [-1, -1, 1, 1], "z": 0.5, "route": "rect"}])", "glRect takes"},
+      {R"("steps": [{"list": [{"draw": {"rect": [-1, -1, 1, 1], "z": 0, "route": "instanced"}}]}])",
+       "no instanced draw"},
       {R"("steps": [{"list": [{"set": {"neutral": "scissor"}}]}])", "cannot be changed in a list"},
       {R"("steps": [{"set": {"neutral": "logic_op", "blend": true}}, {"draw": {"rect": [-1, -1, 1, 1], "z": 0}}])",
        "not neutral with blend"},
