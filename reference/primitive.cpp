@@ -158,8 +158,6 @@ std::vector<Primitive> outline(const Primitive& face, const Batch& batch, const 
   if (face.clipped)
     throw InputError("an unfilled polygon must lie wholly in view, as drivers differ in the edges that clipping adds.",
                      "polygon_mode");
-  if (batch.state.params.on(Param::Blend))
-    throw InputError("an unfilled polygon cannot be blended, as GL gives its edges no order.", "polygon_mode");
   const bool edges = batch.state.params.choice(Param::PolygonMode) == gl::line;
   const auto& v = face.vertices;
   std::vector<Primitive> parts;

@@ -82,6 +82,8 @@ class Machine {
     else if (driver_.version < 43 || side_ == Side::Server)
       set_coord(indeterminate);
     check_neutral();
+    if (draw.primitive >= gl::triangles && params().choice(Param::PolygonMode) != gl::fill && params().on(Param::Blend))
+      refuse("an unfilled polygon cannot be blended, as GL gives its edges no order.");
     trace_.batches.push_back({std::move(draw), state_});
   }
 

@@ -13,7 +13,7 @@ set_target_properties(fogcheck-gl-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${
 
 add_library(fogcheck_runner STATIC adapt_scene.cpp command_cases.cpp command_drivers.cpp command_explore.cpp
   command_repro.cpp command_run.cpp evaluate.cpp installation.cpp output_folder.cpp process.cpp progress.cpp
-  protocol.cpp random_scene.cpp scheduler.cpp selection.cpp shrink.cpp worker_client.cpp)
+  protocol.cpp publish.cpp random_scene.cpp scheduler.cpp selection.cpp shrink.cpp worker_client.cpp)
 fogcheck_target(fogcheck_runner)
 fogcheck_embed(fogcheck_runner repro_template repro.c.in)
 target_link_libraries(fogcheck_runner PUBLIC fogcheck_reports fogcheck_gl_calls Threads::Threads PRIVATE glm::glm)
