@@ -108,7 +108,9 @@ void OutputFolder::commit() {
     std::error_code error;
     if (displaces) {
       auto aside = final;
-      while (fs::exists(fs::symlink_status(aside))) aside.replace_extension(".old" + final.extension().string());
+      for (int number = 1; fs::exists(fs::symlink_status(aside)); ++number)
+        aside = fs::path(final).replace_extension(
+            fmt::format(".old{}{}", number > 1 ? std::to_string(number) : "", final.extension().string()));
       fs::rename(final, aside, error);
       if (error) refuse(aside, error.message());
       fmt::print("{} was your own, and is now {}\n", printable(final.string()), printable(aside.filename().string()));
