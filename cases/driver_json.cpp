@@ -22,6 +22,13 @@ constexpr std::pair<const char*, int Driver::*> integers[] = {
 
 }  // namespace
 
+std::vector<std::string_view> driver_keys() {
+  std::vector<std::string_view> keys = {"api", "bits", "features", "initial_distance"};
+  for (const auto& [key, member] : texts) keys.emplace_back(key);
+  for (const auto& [key, member] : integers) keys.emplace_back(key);
+  return keys;
+}
+
 Json write_driver(const Driver& driver) {
   auto out = Json::object();
   for (const auto& [key, member] : texts) out[key] = driver.*member;

@@ -6,6 +6,7 @@
 
 namespace fogcheck {
 
+std::vector<std::string_view> driver_keys();
 Json write_driver(const Driver& driver);
 
 /// Only "renderer" is required. Keys that this version does not know are passed over. Throws InputError.

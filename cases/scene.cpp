@@ -93,6 +93,12 @@ bool is_picture(const Scene& scene) {
   return drawn;
 }
 
+bool has_queries_or_errors(const Scene& scene) {
+  return std::ranges::any_of(scene.steps, [](const Step& step) {
+    return step.stated_error != gl::no_error || std::holds_alternative<Query>(step.action);
+  });
+}
+
 std::optional<Picture> as_picture(const Scene& scene) {
   if (!is_picture(scene)) return std::nullopt;
   Picture picture;

@@ -242,4 +242,7 @@ struct Picture {
 std::optional<Picture> as_picture(const Scene& scene);
 bool is_picture(const Scene& scene);
 
+/// Whether it checks something that pixels cannot show.
+bool has_queries_or_errors(const Scene& scene);
+
 }  // namespace fogcheck

@@ -266,6 +266,8 @@ class Detective {
 
 }  // namespace
 
+bool Diagnosis::has(const Cause& cause) const { return std::ranges::count(causes, cause.id, &Cause::id) > 0; }
+
 bool Diagnosis::is_bare() const { return std::ranges::count(causes, Cause::Breadth::Symptom, &Cause::breadth) > 0; }
 
 const Cause* Diagnosis::sole_cause() const {

@@ -32,6 +32,7 @@ struct Diagnosis {
   /// Up to four distinct wrong colours, each hashed with the right one: the more, the less a fit can be chance.
   std::vector<int> symptoms;
 
+  [[nodiscard]] bool has(const Cause& cause) const;
   /// An image with no fog, full fog or nothing in it shows little of why.
   [[nodiscard]] bool is_bare() const;
   /// The cause that this case bears out on its own, if any.

@@ -109,14 +109,11 @@ void check_something_is_certain(const Case& the_case, const Canvas& canvas, std:
   }
   const auto clears = std::ranges::count_if(canvas.trace().batches,
                                             [](const Batch& b) { return std::holds_alternative<Clear>(b.shape); });
-  const bool asks = std::ranges::any_of(the_case.scene.steps, [](const Step& s) {
-    return std::holds_alternative<Query>(s.action) || s.stated_error != gl::no_error;
-  });
-  if (!seen && clears == 1 && !canvas.groups().empty() && the_case.expect.empty() && !asks)
+  if (!seen && clears == 1 && !canvas.groups().empty() && the_case.expect.empty() &&
+      !has_queries_or_errors(the_case.scene))
     problems.emplace_back(
         "geometry: none of it is in view and unculled, so an empty picture would pass. The camera looks along -z, and "
-        "with no "
-        "\"projection\" it sees only -1 to 1. If that is meant, \"expect\" the background at some pixel.");
+        "with no \"projection\" it sees only -1 to 1. If that is meant, \"expect\" the background at some pixel.");
   if (doubtful > std::max(canvas.trace().width * canvas.trace().height / 5, 16))
     problems.emplace_back(
         "geometry: rounding leaves no pixel of it certain, so an empty picture would pass. Keep faces off the near and "

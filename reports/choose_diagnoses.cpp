@@ -60,9 +60,7 @@ bool has_rival(const Candidate& candidate) {
   if (candidate.cause->breadth == Cause::Breadth::Absence) return false;
   return std::ranges::any_of(candidate.explains.front().first->evidence.causes, [&](const Cause& other) {
     return !other.fitted && other.id != candidate.cause->id &&
-           std::ranges::all_of(candidate.explains, [&](const auto& entry) {
-             return std::ranges::count(entry.first->evidence.causes, other.id, &Cause::id) > 0;
-           });
+           std::ranges::all_of(candidate.explains, [&](const auto& entry) { return entry.first->evidence.has(other); });
   });
 }
 

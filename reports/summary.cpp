@@ -26,9 +26,7 @@ std::pair<std::string, std::string> describe(const CaseResult& result) {
 
 std::vector<Cause> shared_causes(const std::vector<const CaseResult*>& cases) {
   auto causes = cases.front()->evidence.causes;
-  for (const auto* result : cases)
-    std::erase_if(causes,
-                  [&](const Cause& c) { return std::ranges::count(result->evidence.causes, c.id, &Cause::id) == 0; });
+  for (const auto* result : cases) std::erase_if(causes, [&](const Cause& c) { return !result->evidence.has(c); });
   return causes;
 }
 

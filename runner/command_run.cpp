@@ -128,10 +128,7 @@ class Gatekeeper {
 
 CaseResult check_image(const Job& job, const Options& options) {
   const auto& the_case = *job.the_case;
-  const auto& steps = the_case.scene.steps;
-  if (std::ranges::any_of(steps, [](const Step& s) {
-        return s.stated_error != gl::no_error || std::holds_alternative<Query>(s.action);
-      }))
+  if (has_queries_or_errors(the_case.scene))
     return bare_result(the_case, Status::Skip, "an image cannot show queries and errors");
   if (the_case.scene.target == Target::Float || the_case.scene.target == Target::Index)
     return bare_result(the_case, Status::Skip, "a PNG cannot hold floats or colour indices");

@@ -80,20 +80,26 @@ fs::path OutputFolder::write_temporary(std::string_view content) const {
 }
 
 fs::path OutputFolder::replace(const std::string& name, std::string_view content, const IsOurs& is_ours) {
-  auto path = stage(name, content, [](std::string_view) { return true; });
-  staged_.back().displaces = is_foreign(path, is_ours);
+  auto path = place_for(name, [](const fs::path&) { return false; });
+  const bool displaces = is_foreign(path, is_ours);
+  staged_.push_back({write_temporary(content), path, displaces});
   return path;
 }
 
 fs::path OutputFolder::stage(const std::string& name, std::string_view content, const IsOurs& is_ours) {
+  auto path = place_for(name, [&](const fs::path& file) { return is_foreign(file, is_ours); });
+  staged_.push_back({write_temporary(content), path});
+  return path;
+}
+
+fs::path OutputFolder::place_for(const std::string& name, const std::function<bool(const fs::path&)>& must_stay) const {
   auto path = folder_ / name;
-  while (inputs_.contains(fs::weakly_canonical(path)) || is_foreign(path, is_ours))
+  while (inputs_.contains(fs::weakly_canonical(path)) || must_stay(path))
     path.replace_extension(".new" + path.extension().string());
   if (path.filename() != name)
     fmt::print("{} is an input or your own, and is left as it is; the new one is {}\n",
                printable((folder_ / name).string()), printable(path.filename().string()));
   if (fs::is_directory(path)) refuse(path, "a folder has this name");
-  staged_.push_back({write_temporary(content), path});
   return path;
 }
 

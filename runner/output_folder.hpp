@@ -46,6 +46,8 @@ class OutputFolder {
     bool displaces = false;
   };
 
+  std::filesystem::path place_for(const std::string& name,
+                                  const std::function<bool(const std::filesystem::path&)>& must_stay) const;
   std::filesystem::path write_temporary(std::string_view content) const;
 
   std::filesystem::path folder_;

@@ -54,9 +54,9 @@ Driver parse_hello(std::string_view line) {
   const Node hello(message);
   if (hello.at("protocol").json() != protocol_version)
     hello.at("protocol").expected(fmt::format("protocol version {}", protocol_version));
-  hello.only({"protocol", "renderer", "vendor", "version", "platform", "library", "features", "bits", "subpixel_bits",
-              "initial_distance", "api", "api_version", "max_point_size", "max_line_width", "max_stride",
-              "max_temporaries"});
+  auto keys = driver_keys();
+  keys.emplace_back("protocol");
+  hello.only(keys);
   auto driver = read_driver(hello);
   const auto known = feature_names();
   for (const auto& feature : driver.features)

@@ -61,6 +61,13 @@ void Planner::draw_patch(const Draw& draw) {
   call("glDisable", NAMED(GL_MAP2_VERTEX_4));
 }
 
+void Planner::fill_buffer(const Named& target, int id, Address content) {
+  uses_buffers_ = true;
+  call_from(15, "ARB", "glBindBuffer", target, id);
+  call_from(15, "ARB", "glBufferData", target, plan_.buffers[content.buffer].bytes.size(), content,
+            NAMED(GL_STATIC_DRAW));
+}
+
 /// Element 0 of each array is a decoy, and `order` gives the vertices of the elements after it.
 void Planner::point_arrays(const Draw& draw, const std::vector<std::size_t>& order) {
   std::vector<double> positions(4, decoy);
@@ -92,11 +99,7 @@ void Planner::point_arrays(const Draw& draw, const std::vector<std::size_t>& ord
   const auto at = [&](std::size_t byte) {
     return draw.buffer ? Arg(offset(byte)) : Arg(Address{records.buffer, byte});
   };
-  if (draw.buffer) {
-    uses_buffers_ = true;
-    call_from(15, "ARB", "glBindBuffer", NAMED(GL_ARRAY_BUFFER), 1);
-    call_from(15, "ARB", "glBufferData", NAMED(GL_ARRAY_BUFFER), bytes.size(), records, NAMED(GL_STATIC_DRAW));
-  }
+  if (draw.buffer) fill_buffer(NAMED(GL_ARRAY_BUFFER), 1, records);
   if (interleaved) call("glVertexPointer", 4, NAMED(GL_FLOAT), stride, at(0));
   call("glFogCoordPointer", named(tokens::array_types, draw.array_type), coord_stride(draw), at(start)).suffix =
       coord_suffix();
@@ -138,9 +141,7 @@ void Planner::draw_arrays(const Draw& draw) {
   if (other_buffer) {
     const std::vector<double> decoys((count + 1) * static_cast<std::size_t>(coord_stride(draw)) / sizeof(GLfloat),
                                      decoy);
-    call_from(15, "ARB", "glBindBuffer", NAMED(GL_ARRAY_BUFFER), 4);
-    call_from(15, "ARB", "glBufferData", NAMED(GL_ARRAY_BUFFER), decoys.size() * sizeof(GLfloat),
-              data("decoys", Type::Float, decoys), NAMED(GL_STATIC_DRAW));
+    fill_buffer(NAMED(GL_ARRAY_BUFFER), 4, data("decoys", Type::Float, decoys));
   }
   issue_arrays(draw, indices);
   if (other_buffer) call_from(15, "ARB", "glBindBuffer", NAMED(GL_ARRAY_BUFFER), 0);
@@ -179,10 +180,7 @@ void Planner::issue_arrays(const Draw& draw, const std::vector<double>& indices)
     }
     case Route::MultiDrawElements: {
       const auto [type, address] = elements(Type::Uint, indices);
-      uses_buffers_ = true;
-      call_from(15, "ARB", "glBindBuffer", NAMED(GL_ELEMENT_ARRAY_BUFFER), 3);
-      call_from(15, "ARB", "glBufferData", NAMED(GL_ELEMENT_ARRAY_BUFFER), count * sizeof(GLuint), address,
-                NAMED(GL_STATIC_DRAW));
+      fill_buffer(NAMED(GL_ELEMENT_ARRAY_BUFFER), 3, address);
       const auto counts = data("counts", Type::Int, std::array{static_cast<double>(count)});
       call("glMultiDrawElements", primitive, counts, type, room("offsets", Type::Pointer, 1), 1);
       call_from(15, "ARB", "glBindBuffer", NAMED(GL_ELEMENT_ARRAY_BUFFER), 0);

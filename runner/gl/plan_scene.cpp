@@ -22,7 +22,7 @@ CallPlan Planner::plan() {
     calls_ = &planned.calls;
     std::visit(*this, step.action);
     planned.answer = std::exchange(answer_, std::nullopt);
-    planned.answer_size = answer_size_;
+    if (const auto* query = std::get_if<Query>(&step.action)) planned.answer_size = info(query->param).size();
     planned.error = room("error", Type::Uint, 1).buffer;
     call("glGetError").result = planned.error;
     // GL may keep one flag for each kind of error.

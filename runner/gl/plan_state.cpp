@@ -128,7 +128,6 @@ void Planner::operator()(const Query& query) {
   const auto& row = info(query.param);
   if (query.type == QueryType::IsEnabled) {
     answer_ = room("answer", Type::Ubyte, 1).buffer;
-    answer_size_ = 1;
     call("glIsEnabled", named(row)).result = answer_;
     return;
   }
@@ -142,7 +141,6 @@ void Planner::operator()(const Query& query) {
   const auto answer = data("answer", type, std::vector<double>(type == Type::Pointer ? 1 : 4, unanswered));
   call(function, named(row), answer);
   answer_ = answer.buffer;
-  answer_size_ = row.size();
 }
 
 void Planner::operator()(const Push& push) {
@@ -156,13 +154,8 @@ void Planner::operator()(const Pop& pop) { call(pop.client ? "glPopClientAttrib"
 
 void Planner::operator()(const CoordPointer& pointer) {
   uses_array_ = true;
-  uses_buffers_ |= pointer.buffer;
   auto memory = room("coords", Type::Float, 260);
-  if (pointer.buffer) {
-    call_from(15, "ARB", "glBindBuffer", NAMED(GL_ARRAY_BUFFER), 2);
-    call_from(15, "ARB", "glBufferData", NAMED(GL_ARRAY_BUFFER), plan_.buffers[memory.buffer].bytes.size(), memory,
-              NAMED(GL_STATIC_DRAW));
-  }
+  if (pointer.buffer) fill_buffer(NAMED(GL_ARRAY_BUFFER), 2, memory);
   memory.offset = static_cast<std::size_t>(pointer.offset);
   call("glFogCoordPointer", named(tokens::array_types, pointer.type), pointer.stride,
        pointer.buffer ? Arg(offset(memory.offset)) : Arg(memory))

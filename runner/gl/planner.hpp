@@ -83,6 +83,8 @@ class Planner {
   void draw_patch(const Draw& draw);
   void draw_arrays(const Draw& draw);
   void issue_arrays(const Draw& draw, const std::vector<double>& indices);
+  /// Leaves the buffer object bound.
+  void fill_buffer(const Named& target, int id, Address content);
   void point_arrays(const Draw& draw, const std::vector<std::size_t>& order);
   void use_glsl(const UseProgram& program);
   void use_arb(const UseProgram& program);
@@ -93,7 +95,6 @@ class Planner {
   CallPlan plan_;
   std::vector<Call>* calls_ = nullptr;
   std::optional<std::size_t> answer_;
-  std::size_t answer_size_ = 0;
   std::set<Param> touched_;
   std::vector<std::pair<Named, int>> arb_programs_;
   std::optional<Content> glsl_program_;
