@@ -1,7 +1,7 @@
 #include <fmt/ranges.h>
 
-#include "cases/rules.hpp"
-#include "reference/diagnose.hpp"
+#include "cases/scene/rules.hpp"
+#include "reference/diagnose/diagnose.hpp"
 #include "reference/include/fogcheck/fogcheck.hpp"
 
 namespace fogcheck {

@@ -6,21 +6,21 @@ foreach(header GL/glext.h GL/osmesa.h GL/glx.h EGL/egl.h)
   include_directories(SYSTEM "${${variable}}")
 endforeach()
 
-include(Workers.cmake)
-target_sources(fogcheck-gl-worker PRIVATE gl/platform_egl.cpp gl/platform_glx.cpp gl/platform_osmesa.cpp gl/platform_posix.cpp)
+include(workers/Workers.cmake)
+target_sources(fogcheck-gl-worker PRIVATE workers/gl/platform_egl.cpp workers/gl/platform_glx.cpp workers/gl/platform_osmesa.cpp workers/gl/platform_posix.cpp)
 target_link_libraries(fogcheck-gl-worker PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(fogcheck-gl-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${FOGCHECK_WORKER_DIR}")
 
-add_library(fogcheck_runner STATIC adapt_scene.cpp command_cases.cpp command_drivers.cpp command_explore.cpp
-  command_repro.cpp command_run.cpp evaluate.cpp installation.cpp output_folder.cpp process.cpp progress.cpp
-  protocol.cpp publish.cpp random_scene.cpp scheduler.cpp selection.cpp shrink.cpp worker_client.cpp)
+add_library(fogcheck_runner STATIC execute/adapt_scene.cpp cli/command_cases.cpp cli/command_drivers.cpp cli/command_explore.cpp
+  repro/command_repro.cpp cli/command_run.cpp execute/evaluate.cpp cli/installation.cpp cli/output_folder.cpp execute/process.cpp cli/progress.cpp
+  execute/protocol.cpp cli/publish.cpp execute/scheduler.cpp cli/selection.cpp execute/worker_client.cpp)
 fogcheck_target(fogcheck_runner)
-fogcheck_embed(fogcheck_runner repro_template repro.c.in)
+fogcheck_embed(fogcheck_runner repro_template repro/repro.c.in)
 target_link_libraries(fogcheck_runner PUBLIC fogcheck_reports fogcheck_gl_calls Threads::Threads PRIVATE glm::glm)
 target_compile_definitions(fogcheck_runner PUBLIC FOGCHECK_VERSION="${PROJECT_VERSION}"
   PRIVATE FOGCHECK_WORKER_DIR="../${FOGCHECK_WORKER_DIR}" FOGCHECK_DATA_DIR="../${FOGCHECK_DATA_DIR}")
 
-add_executable(fogcheck main.cpp)
+add_executable(fogcheck cli/main.cpp)
 fogcheck_target(fogcheck)
 target_link_libraries(fogcheck PRIVATE fogcheck_runner CLI11::CLI11)
 set_target_properties(fogcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
@@ -33,7 +33,7 @@ endforeach()
 
 if(FOGCHECK_WINDOWS_WORKERS)
   include(ExternalProject)
-  ExternalProject_Add(windows_workers SOURCE_DIR "${CMAKE_CURRENT_SOURCE_DIR}/windows" BUILD_ALWAYS ON INSTALL_COMMAND ""
+  ExternalProject_Add(windows_workers SOURCE_DIR "${CMAKE_CURRENT_SOURCE_DIR}/workers/windows" BUILD_ALWAYS ON INSTALL_COMMAND ""
     CMAKE_ARGS "-DCMAKE_TOOLCHAIN_FILE=${PROJECT_SOURCE_DIR}/cmake/MinGW.cmake" -DCMAKE_BUILD_TYPE=MinSizeRel
       "-DFOGCHECK_WERROR=${FOGCHECK_WERROR}" "-DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}"
       "-DCMAKE_RUNTIME_OUTPUT_DIRECTORY=${PROJECT_BINARY_DIR}/${FOGCHECK_WORKER_DIR}")

@@ -1,4 +1,4 @@
-// Unpacks a case's pixels. reports/detail.cpp describes the layout.
+// Unpacks a case's pixels. reports/results/detail.cpp describes the layout.
 
 const PLANE = { low: 0, span: 4, value: 8, flags: 12, distance: 13, factor: 14 };
 const FLAG = { edge: 1, bad: 2, undefined: 4, fogged: 8 };

@@ -1,4 +1,4 @@
-// The data that reports/html.cpp, results_json.cpp and detail.cpp write into the page.
+// The data that reports/formats/html.cpp, results_json.cpp and detail.cpp write into the page.
 interface Cause { id: string; sentence: string; curve?: { distance: number; factor: number }[] }
 interface PackedImage {
   width: number; height: number; stride: number; origin: number[]; bits: number[]; index: boolean;

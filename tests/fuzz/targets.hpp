@@ -3,11 +3,11 @@
 
 #include <string_view>
 
-#include "reference/judge.hpp"
-#include "reports/baseline.hpp"
-#include "reports/formats.hpp"
-#include "runner/gl/calls.hpp"
-#include "runner/protocol.hpp"
+#include "reference/judge/judge.hpp"
+#include "reports/formats/formats.hpp"
+#include "reports/results/baseline.hpp"
+#include "runner/execute/protocol.hpp"
+#include "runner/workers/gl/calls.hpp"
 
 namespace fogcheck::fuzz {
 

@@ -1,4 +1,4 @@
-#include "reference/diagnose.hpp"
+#include "reference/diagnose/diagnose.hpp"
 #include "tests/unit/support.hpp"
 
 namespace fogcheck::test {

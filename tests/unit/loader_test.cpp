@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "cases/scene_json.hpp"
+#include "cases/format/scene_json.hpp"
 #include "tests/unit/support.hpp"
 
 namespace fogcheck::test {

@@ -5,9 +5,9 @@
 
 #include <numbers>
 
-#include "reference/fast_accept.hpp"
-#include "reference/model_search.hpp"
-#include "runner/random_scene.hpp"
+#include "cases/generate/random_scene.hpp"
+#include "reference/judge/fast_accept.hpp"
+#include "reference/judge/model_search.hpp"
 #include "tests/unit/support.hpp"
 
 namespace fogcheck::test {

@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 
-#include "cases/limits.hpp"
-#include "reports/baseline.hpp"
-#include "reports/formats.hpp"
-#include "runner/protocol.hpp"
+#include "cases/scene/limits.hpp"
+#include "reports/formats/formats.hpp"
+#include "reports/results/baseline.hpp"
+#include "runner/execute/protocol.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/unit/support.hpp"
 

@@ -1,10 +1,10 @@
 // The built-in suite must mean something.
 #include <nlohmann/json.hpp>
 
-#include "cases/rules.hpp"
-#include "cases/scene_json.hpp"
-#include "reference/measure.hpp"
-#include "reference/model_search.hpp"
+#include "cases/format/scene_json.hpp"
+#include "cases/scene/rules.hpp"
+#include "reference/judge/measure.hpp"
+#include "reference/judge/model_search.hpp"
 #include "tests/unit/support.hpp"
 
 namespace fogcheck::test {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "cases/case.hpp"
-#include "reference/judge.hpp"
+#include "cases/scene/case.hpp"
+#include "reference/judge/judge.hpp"
 
 namespace fogcheck {
 

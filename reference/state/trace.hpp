@@ -1,0 +1,69 @@
+// GL's state machine: what a scene's steps draw, and what each must answer.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "cases/scene/driver.hpp"
+#include "reference/fog/mistakes.hpp"
+#include "reference/math/fog_math.hpp"
+
+namespace fogcheck {
+
+struct State {
+  ParamValues params;
+  Matrix projection = identity;
+  Matrix modelview = identity;
+  UseProgram program;
+
+  /// A fragment program's fog option takes the place of FOG_MODE.
+  [[nodiscard]] FogCurve curve() const;
+};
+
+/// A raster position and the state in which it was set.
+struct Raster {
+  RasterPos position = {{0, 0, 0, 1}, true};
+  State state;
+};
+
+struct RasterImage {
+  PixelRect rect;
+  std::shared_ptr<const Raster> raster;
+};
+
+/// One thing drawn, and the state in force.
+struct Batch {
+  std::variant<Clear, Draw, RasterImage> shape;
+  State state;
+  Mistakes mistakes = {};
+};
+
+/// What one top-level step may answer.
+struct Expectation {
+  std::vector<int> errors;
+  std::vector<int> warned_errors;   ///< Against a reading of the specification, and not against its words.
+  std::vector<ColorRange> answers;  ///< For a query: the values must lie within one of these.
+  std::size_t answer_size = 0;
+  bool undefined = false;
+};
+
+struct Trace {
+  int width = 0;
+  int height = 0;
+  Target target = Target::Rgba;
+  std::vector<Batch> batches;
+  std::vector<Expectation> expectations;
+  bool undefined = false;  ///< A step put GL as a whole beyond the specification.
+};
+
+/// Throws InputError for steps that make no sense together, such as a pop with no push.
+Trace trace_scene(const Scene& scene, const Driver& driver);
+
+/// Whether fragment colours, and with them the fog colour, are clamped.
+bool clamps(const ParamValues& params, Param control, Target target);
+
+/// What a query of `param` may give in this state.
+std::vector<ColorRange> allowed_answers(const Query& query, const ParamValues& params, const Raster& raster,
+                                        Target target);
+
+}  // namespace fogcheck

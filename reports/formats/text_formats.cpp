@@ -1,0 +1,135 @@
+// CSV, Markdown and the terminal.
+#include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
+
+#include "reports/formats/formats.hpp"
+
+namespace fogcheck {
+namespace {
+
+std::string_view wording_of(const Results& results, const std::string& id) {
+  const auto rule = std::ranges::find(results.rules, id, &Rule::id);
+  return rule == results.rules.end() ? std::string_view() : rule->wording;
+}
+
+std::string markdown(std::string_view text) {
+  std::string escaped;
+  for (const char c : printable(text)) {
+    if (std::string_view("\\`*_[]<>|&~#@!$:").find(c) != std::string_view::npos) escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
+
+constexpr const char* headings[] = {"New failures", "Known failures", "Warnings"};
+constexpr std::size_t most_findings = 25;
+
+std::string rule_list(const std::vector<std::string>& rules, std::size_t first, std::size_t most) {
+  const auto end = std::min(rules.size(), first + most);
+  const auto text = fmt::format("{}", fmt::join(std::span(rules).subspan(first, end - first), ", "));
+  return end < rules.size() ? fmt::format("{} and {} more", text, rules.size() - end) : text;
+}
+
+}  // namespace
+
+std::string printable(std::string_view text, bool keep_lines) {
+  const auto valid = Json::parse(dump(std::string(text))).get<std::string>();
+  std::string out;
+  for (std::size_t i = 0; i < valid.size(); ++i) {
+    const auto byte = [&](std::size_t ahead) {
+      return i + ahead < valid.size() ? static_cast<unsigned char>(valid[i + ahead]) : 0U;
+    };
+    const bool is_layout = keep_lines && (valid[i] == '\n' || valid[i] == '\t');
+    if ((byte(0) < 0x20 && !is_layout) || byte(0) == 0x7F) {
+      out += fmt::format("\\x{:02x}", byte(0));
+    } else if (byte(0) == 0xC2 && byte(1) < 0xA0) {
+      out += fmt::format("\\u{:04x}", byte(1));
+      i += 1;
+    } else if (byte(0) == 0xEF && byte(1) == 0xBF && byte(2) >= 0xBE) {
+      out += byte(2) == 0xBE ? "\\ufffe" : "\\uffff";
+      i += 2;
+    } else {
+      out += valid[i];
+    }
+  }
+  return out;
+}
+
+std::string shell_quoted(std::string_view word) {
+  const auto is_plain = [](unsigned char c) {
+    return c < 128 &&
+           (std::isalnum(c) || std::string_view("_-./,:+").find(static_cast<char>(c)) != std::string_view::npos);
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + '\'';
+}
+
+std::string results_csv(const Results& results) {
+  std::string text;
+  for (const auto& result : results.cases)
+    text += fmt::format("{},{},{:.6f}\n", result.name, status_name(result.status), result.seconds);
+  return text;
+}
+
+std::string failures_csv(const Results& results) {
+  std::string text;
+  for (const auto& result : results.cases)
+    if (result.failed())
+      text += fmt::format("{},{}\n", result.name, status_name(result.outcome.value_or(Status::Fail)));
+  return text;
+}
+
+std::string result_line(const CaseResult& result) {
+  auto line = fmt::format("{} {}", status_name(result.status), result.name);
+  for (const auto& part : {result.message, result.baseline_note})
+    if (!part.empty()) line += ": " + part;
+  return printable(line);
+}
+
+std::string terminal_summary(const Results& results, const Summary& summary) {
+  std::string text;
+  const auto line = [&](const std::string& content) { text += printable(content) + '\n'; };
+  if (!summary.fingerprint.empty()) text += "\nFingerprint\n";
+  for (const auto& [label, value] : summary.fingerprint) line(fmt::format("  {:<22} {}", label, value));
+  std::optional<Finding::Kind> kind;
+  std::size_t shown = 0;
+  for (const auto& finding : summary.findings) {
+    if (std::exchange(kind, finding.kind) != finding.kind) {
+      text += fmt::format("\n{}\n", headings[static_cast<int>(finding.kind)]);
+      shown = 0;
+    }
+    if (++shown == most_findings + 1) line("  ... and more in the report");
+    if (shown > most_findings) continue;
+    line(fmt::format("  * {} ({}{} {})", finding.sentence, counted(finding.cases.size(), "case"),
+                     finding.cases.size() > 1 ? ", such as" : ":", finding.cases.front()->name));
+    constexpr std::size_t worded = 3;
+    for (std::size_t i = 0; i < std::min(finding.rules.size(), worded) && finding.kind != Finding::Kind::Warning; ++i)
+      line(fmt::format("      {}: {}", finding.rules[i], wording_of(results, finding.rules[i])));
+    if (finding.rules.size() > worded && finding.kind != Finding::Kind::Warning)
+      line("      also " + rule_list(finding.rules, worded, 8));
+  }
+  text += '\n';
+  line(summary.counts_text());
+  line(fmt::format("{}: {}{}", summary.verdict, summary.explanation,
+                   summary.stamps.empty() ? "" : fmt::format(" [{}]", fmt::join(summary.stamps, "] ["))));
+  return text;
+}
+
+std::string markdown_summary(const Results& results) {
+  const auto summary = summarise(results);
+  auto text = fmt::format("## fogcheck: {}\n\n{}\n\n{} {}.\n", summary.verdict, markdown(driver_title(results.driver)),
+                          markdown(summary.explanation), summary.counts_text());
+  for (const auto& stamp : summary.stamps) text += fmt::format("\n**{}**\n", markdown(stamp));
+  if (!summary.findings.empty()) text += "\n| | What happened | Cases | Rules |\n|---|---|--:|---|\n";
+  constexpr const char* kinds[] = {"**New**", "Known", "Warning"};
+  for (const auto& finding : std::span(summary.findings).first(std::min(summary.findings.size(), most_findings)))
+    text += fmt::format("| {} | {} | {} | {} |\n", kinds[static_cast<int>(finding.kind)], markdown(finding.sentence),
+                        finding.cases.size(), markdown(rule_list(finding.rules, 0, 4)));
+  if (summary.findings.size() > most_findings)
+    text += fmt::format("\n{} more are in report.html.\n", summary.findings.size() - most_findings);
+  return text;
+}
+
+}  // namespace fogcheck

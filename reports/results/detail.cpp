@@ -1,0 +1,151 @@
+#include "reports/results/detail.hpp"
+
+#include <fmt/core.h>
+#include <zlib.h>
+#include <nlohmann/json.hpp>
+
+#include "reference/judge/measure.hpp"
+#include "reference/judge/model_search.hpp"
+
+namespace fogcheck {
+namespace {
+
+// Four planes each of the lowest allowed code, the range above it and the driver's code above it; then these.
+constexpr std::size_t low_plane = 0, span_plane = 4, value_plane = 8, flag_plane = 12, distance_plane = 13,
+                      factor_plane = 14, plane_count = 15;
+constexpr int edge_flag = 1, bad_flag = 2, undefined_flag = 4, fogged_flag = 8;
+constexpr double distance_levels = 4095, factor_levels = 1000;
+/// A float in -4..4 is kept to 1/8192.
+constexpr double float_scale = 8192, float_zero = 32768;
+
+std::string base64(const std::vector<std::uint8_t>& bytes) {
+  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  for (std::size_t i = 0; i < bytes.size(); i += 3) {
+    const auto count = std::min<std::size_t>(3, bytes.size() - i);
+    unsigned group = 0;
+    for (std::size_t j = 0; j < 3; ++j) group = group << 8 | (j < count ? bytes[i + j] : 0U);
+    for (std::size_t j = 0; j < 4; ++j) text += j <= count ? digits[group >> (18 - 6 * j) & 63] : '=';
+  }
+  return text;
+}
+
+/// Each number less the one a row before it, low bytes and then high bytes, deflated.
+std::string pack(const std::vector<std::uint16_t>& planes, std::size_t width) {
+  std::vector<std::uint8_t> bytes(2 * planes.size());
+  for (std::size_t i = 0; i < planes.size(); ++i) {
+    const auto change = static_cast<std::uint16_t>(planes[i] - (i >= width ? planes[i - width] : 0));
+    bytes[i] = static_cast<std::uint8_t>(change);
+    bytes[planes.size() + i] = static_cast<std::uint8_t>(change >> 8);
+  }
+  auto size = compressBound(bytes.size());
+  std::vector<std::uint8_t> packed(size);
+  compress2(packed.data(), &size, bytes.data(), bytes.size(), 4);
+  packed.resize(size);
+  return base64(packed);
+}
+
+Json rounded_row(std::initializer_list<double> values) {
+  auto row = Json::array();
+  for (const double value : values)
+    row.push_back(std::isfinite(value) ? std::strtod(fmt::format("{:.4g}", value).c_str(), nullptr) : 0);
+  return row;
+}
+
+}  // namespace
+
+Json image_detail(Reference& reference, const Image& image, const Verdict& verdict) {
+  auto& canvas = reference.canvas();
+  // A large picture is thinned out, on a grid that keeps the worst pixel.
+  const int stride = sampling_stride(image.width, image.height, 480);
+  const int x0 = verdict.worst ? verdict.worst->x % stride : 0, y0 = verdict.worst ? verdict.worst->y % stride : 0;
+  const auto width = static_cast<std::size_t>((image.width - x0 + stride - 1) / stride);
+  const auto count = width * static_cast<std::size_t>((image.height - y0 + stride - 1) / stride);
+  const bool is_float = image.bits[0] == float_bits;
+  const auto slack = reference.slack();
+  std::vector<std::uint16_t> planes(plane_count * count);
+  std::vector<double> distances(count, infinity);
+  auto extent = Interval::empty();
+  UniformPixels uniform(canvas, verdict.choice);
+  const auto code = [&](double value, std::size_t channel) {
+    const double scaled = is_float ? value * float_scale + float_zero : value * code_scale(image.bits[channel]);
+    return static_cast<int>(
+        std::lround(std::fmin(std::fmax(scaled, 0), is_float ? 65535 : code_scale(image.bits[channel]))));
+  };
+  const auto record = [&](std::size_t at, const PixelFacts& facts, const Color& color, bool fogged) {
+    const auto put = [&](std::size_t plane, int value) {
+      planes[plane * count + at] = static_cast<std::uint16_t>(value);
+    };
+    const auto miss = facts.allowed.miss(color, image.bits);
+    for (std::size_t i = 0; i < 4; ++i) {
+      const int low = code(miss.option->color[i].lo, i);
+      put(low_plane + i, low);
+      put(span_plane + i, code(miss.option->color[i].hi, i) - low);
+      put(value_plane + i, code(color[i], i) - low);
+    }
+    fogged = fogged && !facts.top.undefined && facts.top.distance.is_bounded() && facts.top.distance.magnitude() < 1e30;
+    put(flag_plane, facts.allowed.is_edge() * edge_flag + (miss.excess > slack[miss.channel] + code_fuzz) * bad_flag +
+                        facts.top.undefined * undefined_flag + fogged * fogged_flag);
+    if (!fogged) return;
+    extent = hull(extent, distances[at] = facts.top.distance.mid());
+    put(factor_plane, static_cast<int>(std::lround(clamp(facts.top.factor).mid() * factor_levels)));
+  };
+  for (const auto& run : canvas.runs()) {
+    if (run.y % stride != y0) continue;
+    const auto* same = uniform.find(run);
+    for (int x = run.x.begin + (x0 + stride - run.x.begin % stride) % stride; x < run.x.end; x += stride) {
+      const auto at = static_cast<std::size_t>(run.y / stride) * width + static_cast<std::size_t>(x / stride);
+      const bool fogged = is_fogged(canvas.batch_of(run.layer));
+      if (same)
+        record(at, *same, image.at(x, run.y), fogged);
+      else
+        record(at, canvas.pixel(x, run.y, run.layer, verdict.choice), image.at(x, run.y), fogged);
+    }
+  }
+  for (std::size_t at = 0; at < count; ++at)
+    if (distances[at] < infinity && extent.width() > 0)
+      planes[distance_plane * count + at] =
+          static_cast<std::uint16_t>(std::lround((distances[at] - extent.lo) / extent.width() * distance_levels));
+  return {{"width", width},
+          {"height", count / width},
+          {"stride", stride},
+          {"origin", {x0, y0}},
+          {"bits", image.bits},
+          {"index", reference.trace().target == Target::Index},
+          {"distances", rounded_row({extent.lo, extent.hi})},
+          {"planes", pack(planes, width)}};
+}
+
+Json plot_detail(Reference& reference, const Image& image, const Verdict& verdict) {
+  const auto samples = sample_factors(reference.canvas(), verdict.choice, image, 160);
+  if (samples.empty()) return nullptr;
+  const auto is_bad = [](const FactorSample& s) { return s.allowed.excess(s.factor) > 1.5 * s.uncertainty; };
+  // Draws in other states follow other curves, so the plot is of the one that went wrong, or else the last.
+  const auto first_bad = std::ranges::find_if(samples, is_bad);
+  const auto& chosen = first_bad == samples.end() ? samples.back() : *first_bad;
+  const auto curve = chosen.batch->state.curve();
+  auto points = Json::array(), band = Json::array();
+  Interval extent = curve.mode == gl::linear ? hull(hull(curve.start, curve.end), 0) : Interval(0);
+  for (const auto& sample : samples) {
+    if (sample.batch->state.curve() != curve) continue;
+    auto point =
+        rounded_row({sample.distance, sample.factor, sample.allowed.lo, sample.allowed.hi, 1.0 * is_bad(sample)});
+    if (std::find(points.begin(), points.end(), point) == points.end()) points.push_back(std::move(point));
+    extent = hull(extent, sample.distance);
+  }
+  if (curve.mode != gl::linear && curve.density > 0)
+    extent = hull(extent, std::min(2 / curve.density, 3 * extent.magnitude()));
+  extent = extent.widened(extent.width() > 0 ? extent.width() / 20 : 1);
+  for (int i = 0; i <= 80; ++i) {
+    const double distance = extent.lo + extent.width() * i / 80;
+    const auto factor = clamp(curve.allowed(distance)).widened(chosen.uncertainty);
+    band.push_back(rounded_row({distance, factor.lo, factor.hi}));
+  }
+  const auto name = gl_spelling(tokens::modes, curve.mode).substr(3);
+  return {{"equation", curve.mode == gl::linear ? fmt::format("{} from {:g} to {:g}", name, curve.start, curve.end)
+                                                : fmt::format("{} with density {:g}", name, curve.density)},
+          {"points", points},
+          {"band", band}};
+}
+
+}  // namespace fogcheck

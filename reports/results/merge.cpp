@@ -1,0 +1,64 @@
+#include <fmt/ranges.h>
+
+#include <tuple>
+
+#include "reports/results/results.hpp"
+
+namespace fogcheck {
+namespace {
+
+/// Why two results are not parts of one run; empty if they are.
+std::string_view difference(const Results& a, const Results& b) {
+  // Folders differ from one CI job to the next.
+  const auto file_name = [](const std::string& path) { return path.substr(path.rfind('/') + 1); };
+  const auto driver = [&](const Driver& d) {
+    return std::tuple(d.renderer, d.version_text, d.platform, d.api, d.bits, d.features, file_name(d.library));
+  };
+  const auto &p = a.run, &q = b.run;
+  if (driver(a.driver) != driver(b.driver)) return "is from another driver or folder of images";
+  if (p.tool_version != q.tool_version) return "is from another version of fogcheck";
+  if (p.selection != q.selection) return "has other cases or filters";
+  if (p.shard_count != q.shard_count) return "has another number of shards";
+  if (file_name(p.baseline) != file_name(q.baseline)) return "has another baseline";
+  if (std::tie(p.tolerance, p.strict, p.model) != std::tie(q.tolerance, q.strict, q.model))
+    return "has another --tolerance, --strict or --model";
+  return std::ranges::find_first_of(p.shards, q.shards) == p.shards.end() ? "" : "holds the same shard";
+}
+
+}  // namespace
+
+std::vector<Results> merge_shards(std::vector<Results> parts) {
+  constexpr std::string_view prefix = "missing shard ";
+  std::vector<Results> runs;
+  for (auto& part : parts) {
+    if (part.run.incomplete.starts_with(prefix)) part.run.incomplete.clear();
+    const auto whole = std::ranges::find_if(runs, [&](const Results& run) { return difference(run, part).empty(); });
+    if (whole == runs.end()) {
+      runs.push_back(std::move(part));
+      continue;
+    }
+    std::ranges::move(part.cases, std::back_inserter(whole->cases));
+    std::ranges::copy(part.run.shards, std::back_inserter(whole->run.shards));
+    whole->run.seconds += part.run.seconds;
+    if (whole->run.incomplete.empty()) whole->run.incomplete = part.run.incomplete;
+  }
+  for (auto& results : runs) {
+    auto& [driver, run, rules, cases] = results;
+    std::ranges::sort(run.shards);
+    std::ranges::stable_sort(cases, {}, &CaseResult::name);
+    // Every shard reports a baseline entry that no longer exists.
+    cases.erase(std::ranges::unique(cases, {}, &CaseResult::name).begin(), cases.end());
+    choose_diagnoses(cases);
+    std::vector<int> absent;
+    for (int shard = 1; shard <= run.shard_count; ++shard)
+      if (!std::ranges::binary_search(run.shards, shard)) absent.push_back(shard);
+    if (absent.empty() || !run.incomplete.empty()) continue;
+    run.incomplete = fmt::format("{}{} of {}", prefix, fmt::join(absent, ", "), run.shard_count);
+    const auto other =
+        std::ranges::find_if(runs, [&](const Results& r) { return &r != &results && r.run.shard_count > 1; });
+    if (other != runs.end()) run.incomplete += fmt::format("; another result given {}", difference(results, *other));
+  }
+  return runs;
+}
+
+}  // namespace fogcheck

@@ -1,0 +1,105 @@
+// What a run found: all that any report needs, so that stored results outlive the cases that made them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cases/scene/driver.hpp"
+#include "cases/scene/rules.hpp"
+#include "reference/diagnose/diagnose.hpp"
+#include "reference/judge/measure.hpp"
+
+namespace fogcheck {
+
+/// From Fail on, a status breaks the gate.
+enum class Status : std::uint8_t {
+  Pass,
+  Warn,
+  Skip,
+  ExpectedFail,
+  Fail,
+  Crash,
+  Timeout,
+  Flake,
+  Missing,
+  UnexpectedImprovement
+};
+
+std::string_view status_name(Status status);
+std::optional<Status> find_status(std::string_view name);
+constexpr bool breaks_gate(Status status) { return status >= Status::Fail; }
+
+struct CaseResult {
+  std::string name;
+  std::string rule;
+  std::string description;
+  Status status = Status::Missing;  ///< After the baseline has had its say.
+  std::optional<Status> outcome;    ///< What the case itself did; none if it was not run or does not exist.
+  double seconds = 0;
+  std::string message;
+  std::string warning;        ///< The kind of a Warn.
+  std::string baseline_note;  ///< The baseline's reason, or how the case departs from the baseline.
+  std::string signature;      ///< What a failure got wrong that its cause does not tell, for a baseline to compare.
+  Diagnosis evidence;
+  std::optional<Cause> diagnosis;  ///< The one of those causes that the whole run bears out.
+  std::vector<std::string> models;
+  std::vector<std::string> notes;
+  std::string log;  ///< The driver's last output.
+  double tolerance = 0;
+  std::size_t bad_pixels = 0;
+  std::optional<BadPixel> worst;
+  std::optional<Tightness> tightness;
+  std::string equation;  ///< If the case fogs with just one.
+  std::string hint;      ///< If the case leaves the model to the driver, under just one hint.
+  std::string detail;    ///< JSON for the report's page of this case; empty for most passes.
+
+  [[nodiscard]] bool failed() const { return outcome && breaks_gate(*outcome); }
+};
+
+struct RunInfo {
+  std::string tool_version;
+  std::string date;
+  std::string command = "run";
+  std::vector<std::string> paths;           ///< None for the built-in suite.
+  std::vector<std::string> driver_options;  ///< The arguments that reach this driver again.
+  std::vector<std::string> environment;     ///< NAME=value, for the variables that choose a driver.
+  std::vector<std::string> filters;
+  std::vector<std::string> excludes;
+  bool pictures = false;
+  bool strict = false;
+  double tolerance = 0;
+  std::string model;
+  std::string baseline;
+  std::vector<int> shards = {1};  ///< Those that these results hold.
+  int shard_count = 1;
+  std::string selection;   ///< A digest of the selected cases before sharding, the same in all shards of a run.
+  std::string incomplete;  ///< Why, if the run did not finish.
+  double seconds = 0;
+};
+
+struct Results {
+  Driver driver;
+  RunInfo run;
+  std::vector<Rule> rules;
+  std::vector<CaseResult> cases;  ///< Sorted by name.
+};
+
+inline constexpr int results_format = 1;
+
+/// `with_detail` says which cases keep their page; all do by default.
+std::string write_results_json(const Results& results, const std::function<bool(const CaseResult&)>& with_detail = {});
+
+/// Throws InputError.
+Results read_results_json(std::string_view text);
+
+/// Picks each failure's diagnosis from its possible causes, by what explains most of the run.
+void choose_diagnoses(std::vector<CaseResult>& cases);
+
+bool same_cause(const Cause& a, const Cause& b);
+
+/// Joins shards of the same run. A run that lacks a shard is marked incomplete.
+std::vector<Results> merge_shards(std::vector<Results> parts);
+
+}  // namespace fogcheck

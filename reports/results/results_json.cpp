@@ -1,0 +1,236 @@
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "cases/format/driver_json.hpp"
+#include "cases/scene/limits.hpp"
+#include "reports/results/results.hpp"
+
+namespace fogcheck {
+namespace {
+
+constexpr std::string_view status_names[] = {
+    "Pass",  "Warn",    "Skip",  "ExpectedFail", "Fail",
+    "Crash", "Timeout", "Flake", "Missing",      "UnexpectedImprovement(Pass)"};
+
+constexpr Token breadths[] = {{"specific", 0}, {"curve", 1}, {"symptom", 2}, {"absence", 3}};
+
+// One list of fields for each record serves both directions.
+template <class Visit, class T>
+void fields(Visit& field, T& value) {
+  using Plain = std::remove_const_t<T>;
+  if constexpr (std::is_same_v<Plain, CaseResult>) {
+    field("status", value.status);
+    field("outcome", value.outcome);
+    field("seconds", value.seconds);
+    field("description", value.description);
+    field("message", value.message);
+    field("warning", value.warning);
+    field("baseline_note", value.baseline_note);
+    field("signature", value.signature);
+    field("diagnosis", value.diagnosis);
+    field("causes", value.evidence.causes);
+    field("symptoms", value.evidence.symptoms);
+    field("models", value.models);
+    field("notes", value.notes);
+    field("log", value.log);
+    field("tolerance", value.tolerance);
+    field("bad_pixels", value.bad_pixels);
+    field("worst", value.worst);
+    field("tightness", value.tightness);
+    field("equation", value.equation);
+    field("hint", value.hint);
+  } else if constexpr (std::is_same_v<Plain, Cause>) {
+    field("id", value.id);
+    field("sentence", value.sentence);
+    field("fitted", value.fitted);
+    field("curve", value.curve);
+    field("breadth", value.breadth);
+  } else if constexpr (std::is_same_v<Plain, std::pair<double, double>>) {
+    field("distance", value.first);
+    field("factor", value.second);
+  } else if constexpr (std::is_same_v<Plain, BadPixel>) {
+    field("x", value.x);
+    field("y", value.y);
+    field("channel", value.channel);
+    field("value", value.value);
+    field("low", value.allowed.lo);
+    field("high", value.allowed.hi);
+  } else if constexpr (std::is_same_v<Plain, Tightness>) {
+    field("widest_range", value.widest_range);
+    field("typical_range", value.typical_range);
+    field("edge_share", value.edge_share);
+    field("largest_error", value.largest_error);
+  } else if constexpr (std::is_same_v<Plain, Rule>) {
+    field("id", value.id);
+    field("topic", value.topic);
+    field("level", value.level);
+    field("section", value.section);
+    field("wording", value.wording);
+    field("no_case", value.no_case);
+  } else {
+    static_assert(std::is_same_v<Plain, RunInfo>);
+    field("tool_version", value.tool_version);
+    field("date", value.date);
+    field("command", value.command);
+    field("paths", value.paths);
+    field("driver_options", value.driver_options);
+    field("environment", value.environment);
+    field("filters", value.filters);
+    field("excludes", value.excludes);
+    field("pictures", value.pictures);
+    field("strict", value.strict);
+    field("tolerance", value.tolerance);
+    field("model", value.model);
+    field("baseline", value.baseline);
+    field("shards", value.shards);
+    field("shard_count", value.shard_count);
+    field("selection", value.selection);
+    field("incomplete", value.incomplete);
+    field("seconds", value.seconds);
+  }
+}
+
+template <class T>
+concept Optional = requires(T value) { value.has_value(); };
+template <class T>
+concept Sequence = !std::is_same_v<T, std::string> && requires(T value) { value.begin(); };
+
+/// Leaves out what is empty.
+struct Writer {
+  Json out = Json::object();
+
+  template <class T>
+  static Json to_json(const T& value) {
+    if constexpr (std::is_same_v<T, Status>) {
+      return status_name(value);
+    } else if constexpr (std::is_same_v<T, Cause::Breadth>) {
+      return breadths[static_cast<int>(value)].name;
+    } else if constexpr (std::is_same_v<T, double>) {
+      return json_number(std::isfinite(value) ? std::strtod(fmt::format("{:.6g}", value).c_str(), nullptr) : value);
+    } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
+      return value;
+    } else if constexpr (Sequence<T>) {
+      auto list = Json::array();
+      for (const auto& item : value) list.push_back(to_json(item));
+      return list;
+    } else {
+      Writer writer;
+      fields(writer, value);
+      return std::move(writer.out);
+    }
+  }
+
+  template <class T>
+  void operator()(const char* key, const T& value) {
+    if constexpr (Optional<T>) {
+      if (value) out[key] = to_json(*value);
+    } else if constexpr (requires { value.empty(); }) {
+      if (!value.empty()) out[key] = to_json(value);
+    } else {
+      out[key] = to_json(value);
+    }
+  }
+};
+
+struct Reader {
+  const Node& object;
+
+  template <class T>
+  static void read(const Node& node, T& value) {
+    if constexpr (std::is_same_v<T, Status>) {
+      const auto status = find_status(node.text());
+      if (!status) node.expected("a status such as Pass or Fail");
+      value = *status;
+    } else if constexpr (std::is_same_v<T, Cause::Breadth>) {
+      value = static_cast<T>(node.token(breadths));
+    } else if constexpr (std::is_same_v<T, bool>) {
+      value = node.boolean();
+    } else if constexpr (std::is_same_v<T, double>) {
+      value = node.number();
+    } else if constexpr (std::is_integral_v<T>) {
+      value = static_cast<T>(node.integer(0, std::numeric_limits<int>::max()));
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      value = node.text();
+    } else if constexpr (Optional<T>) {
+      read(node, value.emplace());
+    } else if constexpr (Sequence<T>) {
+      node.limit_items(10'000, "items");
+      value.clear();
+      for (const auto& item : node.items()) read(item, value.emplace_back());
+    } else {
+      const Reader reader{node};
+      fields(reader, value);
+    }
+  }
+
+  template <class T>
+  void operator()(const char* key, T& value) const {
+    if (const auto node = object.find(key)) read(*node, value);
+  }
+};
+
+Json head_to_json(const Results& results) {
+  return {{"format", results_format},
+          {"complete", results.run.incomplete.empty()},
+          {"driver", write_driver(results.driver)},
+          {"run", Writer::to_json(results.run)},
+          {"rules", Writer::to_json(results.rules)}};
+}
+
+/// The detail is JSON text already, and is spliced in as it is.
+std::string case_text(const CaseResult& result, bool with_detail) {
+  Writer writer{{{"name", result.name}, {"rule", result.rule}}};
+  fields(writer, result);
+  auto text = dump(writer.out);
+  if (with_detail && !result.detail.empty()) text.insert(text.size() - 1, R"(,"detail":)" + result.detail);
+  return text;
+}
+
+}  // namespace
+
+std::string_view status_name(Status status) { return status_names[static_cast<int>(status)]; }
+
+std::optional<Status> find_status(std::string_view name) {
+  const auto found = std::ranges::find(status_names, folded(name), folded);
+  return found == std::end(status_names) ? std::nullopt
+                                         : std::optional(static_cast<Status>(found - std::begin(status_names)));
+}
+
+std::string write_results_json(const Results& results, const std::function<bool(const CaseResult&)>& with_detail) {
+  auto text = dump(head_to_json(results));
+  text.pop_back();
+  text += ",\n\"cases\":[";
+  for (const auto& result : results.cases)
+    text += (&result == results.cases.data() ? "\n" : ",\n") + case_text(result, !with_detail || with_detail(result));
+  return text + "\n]}\n";
+}
+
+Results read_results_json(std::string_view text) {
+  const auto json = parse_json(text, limits::values_per_results);
+  const Node root(json);
+  if (!root.is_object() || !root.find("driver") || !root.find("format"))
+    root.fail("this is not a results.json of fogcheck's: it names no format and driver.");
+  check_format(root);
+  Results results;
+  results.driver = read_driver(root.at("driver"));
+  Reader::read(root.at("run"), results.run);
+  Reader{root}("rules", results.rules);
+  const auto& run = results.run;
+  if (run.shard_count < 1 || run.shard_count > limits::shards || run.shards.empty() ||
+      std::ranges::any_of(run.shards, [&](int shard) { return shard < 1 || shard > run.shard_count; }))
+    root.at("run").fail("the shards are not numbered from 1 to shard_count.");
+  for (const auto& node : root.at("cases").items()) {
+    auto& result = results.cases.emplace_back();
+    result.name = read_name(node.at("name"));
+    Reader{node}("rule", result.rule);
+    Reader::read(node.at("status"), result.status);
+    Reader::read(node, result);
+    if (const auto detail = node.find("detail")) result.detail = dump(detail->json());
+  }
+  std::ranges::sort(results.cases, {}, &CaseResult::name);
+  if (const auto twice = std::ranges::adjacent_find(results.cases, {}, &CaseResult::name); twice != results.cases.end())
+    root.at("cases").fail(fmt::format("{} is listed twice.", twice->name));
+  return results;
+}
+
+}  // namespace fogcheck

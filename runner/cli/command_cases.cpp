@@ -1,0 +1,47 @@
+// list, validate and reference: the commands that need no driver.
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "cases/format/scene_json.hpp"
+#include "reference/judge/judge.hpp"
+#include "reports/formats/formats.hpp"
+#include "reports/formats/png.hpp"
+#include "runner/cli/output_folder.hpp"
+#include "runner/cli/selection.hpp"
+
+namespace fogcheck {
+
+int list_command(const Options& options) {
+  const Selection selection(options);
+  for (const auto* one : selection.cases()) std::puts(one->name.c_str());
+  return exit_holds;
+}
+
+int validate_command(const Options& options) {
+  const Selection selection(options);
+  std::size_t pixels = 0;
+  for (const auto* one : selection.cases()) pixels += one->expect.size();
+  fmt::print("{} and {} agree with the reference.\n", counted(selection.cases().size(), "case"),
+             counted(pixels, "expected pixel"));
+  return exit_holds;
+}
+
+int reference_command(const Options& options) {
+  constexpr std::string_view nominal_mark = "Written by fogcheck reference";
+  const Selection selection(options);
+  OutputFolder folder(options.out, selection.files());
+  for (const auto* one : selection.cases()) {
+    Json scene = {{"format", 1}, {"$comment", blank_seal}, {"name", one->name}};
+    if (!one->rule.empty()) scene["rule"] = one->rule;
+    if (!one->description.empty()) scene["description"] = one->description;
+    scene.update(write_resolved(one->scene));
+    folder.stage(one->name + ".json", sealed(pretty(scene)), is_sealed);
+    folder.stage(one->name + ".png", encode_png(nominal_image(*one, options.model), nominal_mark), holds(nominal_mark));
+  }
+  folder.commit();
+  fmt::print("Wrote NAME.json and NAME.png for {} to {}\n", counted(selection.cases().size(), "case"),
+             printable(options.out));
+  return exit_holds;
+}
+
+}  // namespace fogcheck

@@ -1,0 +1,75 @@
+#include "runner/cli/selection.hpp"
+
+#include <fmt/ranges.h>
+#include <fnmatch.h>
+#include <zlib.h>
+
+#include <random>
+#include <set>
+
+#include "reference/judge/judge.hpp"
+#include "reference/parallel.hpp"
+#include "reports/formats/formats.hpp"
+#include "runner/cli/installation.hpp"
+
+namespace fogcheck {
+namespace {
+
+std::vector<Case> load_valid_cases(const Options& options) {
+  auto loaded = load_cases(options.paths.empty()
+                               ? std::vector{suite_path()}
+                               : std::vector<std::filesystem::path>(options.paths.begin(), options.paths.end()));
+  std::vector<std::vector<std::string>> problems(loaded.cases.size());
+  in_parallel(problems.size(), options.jobs,
+              [&](std::size_t index, std::size_t) { problems[index] = validate(loaded.cases[index]); });
+  auto& errors = loaded.errors;
+  for (auto& some : problems) std::ranges::move(some, std::back_inserter(errors));
+  for (auto& error : errors) error = printable(error);
+  if (!errors.empty())
+    throw InputError(fmt::format("{} in the cases:\n{}", counted(errors.size(), "mistake"), fmt::join(errors, "\n")));
+  std::ranges::sort(loaded.cases, {}, &Case::name);
+  return std::move(loaded.cases);
+}
+
+}  // namespace
+
+Selection::Selection(const Options& options) : options_(options), all_(load_valid_cases(options)) {
+  auto checksum = crc32(0, nullptr, 0);
+  int count = 0;
+  for (const auto& one : all_) {
+    if (!passes_filters(one.name) || (options.pictures && !is_picture(one.scene))) continue;
+    checksum = crc32_z(checksum, reinterpret_cast<const Bytef*>(one.json.data()), one.json.size());
+    // Dealing them out in turn gives each shard its share of the slow groups.
+    if (count++ % options.shard_count == options.shard - 1) picked_.push_back(&one);
+  }
+  for (const auto& glob : options.filters)
+    if (count > 0 &&
+        std::ranges::none_of(all_, [&](const Case& one) { return fnmatch(glob.c_str(), one.name.c_str(), 0) == 0; }))
+      fmt::print(stderr, "fogcheck: no case matches the filter {}\n", printable(glob));
+  digest_ = fmt::format("{}-{:08x}", count, checksum);
+  if (picked_.empty())
+    throw InputError(count > 0 ? fmt::format("no case is selected: shard {} is empty, as there are only {}.",
+                                             options.shard, counted(static_cast<std::size_t>(count), "case"))
+                               : fmt::format("no case is selected out of {}. A filter must match a whole name, as "
+                                             "'eq.*' does; `fogcheck list` shows the names.",
+                                             all_.size()));
+  if (options.shuffle) std::ranges::shuffle(picked_, std::mt19937_64(*options.shuffle));
+}
+
+bool Selection::passes_filters(const std::string& name) const {
+  const auto matches = [&](const std::string& glob) { return fnmatch(glob.c_str(), name.c_str(), 0) == 0; };
+  return (options_.filters.empty() || std::ranges::any_of(options_.filters, matches)) &&
+         std::ranges::none_of(options_.excludes, matches);
+}
+
+bool Selection::has_vanished(const std::string& name) const {
+  return passes_filters(name) && !std::ranges::binary_search(all_, name, {}, &Case::name);
+}
+
+std::vector<std::string> Selection::files() const {
+  std::set<std::string> files;
+  for (const auto& one : all_) files.insert(one.file);
+  return {files.begin(), files.end()};
+}
+
+}  // namespace fogcheck

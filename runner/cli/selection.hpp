@@ -1,0 +1,38 @@
+// Which cases a command works on.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cases/scene/case.hpp"
+#include "runner/cli/options.hpp"
+
+namespace fogcheck {
+
+class Selection {
+ public:
+  /// Loads and validates every case, then picks. Throws InputError that lists all bad cases, or if none is picked.
+  explicit Selection(const Options& options);
+  Selection(const Selection&) = delete;
+  Selection& operator=(const Selection&) = delete;
+
+  /// In the order in which to run them.
+  [[nodiscard]] const std::vector<const Case*>& cases() const { return picked_; }
+
+  /// Whether the name passes the filters and yet no case has it.
+  [[nodiscard]] bool has_vanished(const std::string& name) const;
+
+  /// The same for every shard of one selection.
+  [[nodiscard]] const std::string& digest() const { return digest_; }
+  [[nodiscard]] std::vector<std::string> files() const;
+
+ private:
+  [[nodiscard]] bool passes_filters(const std::string& name) const;
+
+  const Options& options_;
+  std::vector<Case> all_;  ///< Sorted by name.
+  std::vector<const Case*> picked_;
+  std::string digest_;
+};
+
+}  // namespace fogcheck

@@ -1,0 +1,130 @@
+#include "runner/execute/evaluate.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <set>
+
+#include "reports/results/detail.hpp"
+#include "runner/execute/protocol.hpp"
+#include "runner/workers/gl/calls.hpp"
+
+namespace fogcheck {
+namespace {
+
+/// Notes what the case can tell about the driver's own choices.
+void tag_for_fingerprint(const Reference& reference, CaseResult& result) {
+  std::set<int> modes, hints;
+  bool free = !reference.demand().fog_type;
+  for (const auto& batch : reference.trace().batches) {
+    if (!is_fogged(batch)) continue;
+    const auto& params = batch.state.params;
+    const auto* draw = std::get_if<Draw>(&batch.shape);
+    modes.insert(batch.state.program.fragment == FragmentStage::Fixed ? params.choice(Param::Mode) : 0);
+    hints.insert(params.choice(Param::Hint));
+    free &= draw && draw->primitive >= gl::triangles && !has_explicit_distance(batch) && !modes.contains(0) &&
+            params.choice(Param::Distance) ==
+                (reference.driver().has("fog_distance") ? reference.driver().initial_distance : any_distance);
+  }
+  if (modes.size() == 1 && !modes.contains(0)) result.equation = find_token(tokens::modes, *modes.begin())->name;
+  if (free && hints.size() == 1) result.hint = find_token(tokens::hints, *hints.begin())->name;
+}
+
+std::string signature_of(const Verdict& verdict, const Diagnosis& evidence) {
+  std::string text;
+  for (const auto& check : verdict.checks)
+    if (check.grade == Grade::Fail) text += fmt::format("step {} gave {}; ", check.step, check.actual);
+  if (verdict.worst && (!text.empty() || evidence.causes.empty()))
+    text += fmt::format("{} bad pixels, the worst {:.4g}; ", verdict.bad_pixels, verdict.worst->value);
+  return text.substr(0, text.rfind(';'));
+}
+
+Json calls_detail(const Case& the_case, const Driver& driver, const Verdict& verdict) {
+  constexpr std::size_t most_calls = 14, most_steps = 60;
+  const auto plan = plan_calls(adapt_scene(the_case.scene, driver), driver);
+  auto steps = Json::array();
+  for (std::size_t i = 0; i < plan.steps.size(); ++i) {
+    const auto check = std::ranges::find(verdict.checks, i, &StepCheck::step);
+    if (i >= most_steps && check == verdict.checks.end()) continue;
+    std::vector<std::string> calls;
+    for (const auto& call : plan.steps[i].calls)
+      if (call.function != "glGetError" && call.function != "memset" && calls.size() <= most_calls)
+        calls.push_back(calls.size() == most_calls ? "..." : call_text(call, plan, true));
+    Json step = {{"calls", calls}};
+    if (check != verdict.checks.end())
+      step.update({{"expected", check->expected}, {"actual", check->actual}, {"ok", check->grade == Grade::Pass}});
+    steps.push_back(std::move(step));
+  }
+  return steps;
+}
+
+Json case_detail(const Case& the_case) {
+  constexpr std::size_t most_bytes = 20'000;
+  return {{"json", the_case.json.size() > most_bytes ? "Too long to show; see " + the_case.file
+                                                     : pretty(Json::parse(the_case.json))}};
+}
+
+std::string page_for(Reference& reference, const Observation& observation, const Verdict& verdict) {
+  auto detail = case_detail(reference.the_case());
+  const auto& image = observation.image;
+  const auto& trace = reference.trace();
+  const bool shows_picture = trace.batches.size() > 1 || verdict.image_grade != Grade::Pass;
+  if (shows_picture && image.width == trace.width && image.height == trace.height) {
+    detail["image"] = image_detail(reference, image, verdict);
+    if (auto plot = plot_detail(reference, image, verdict); !plot.is_null()) detail["plot"] = std::move(plot);
+  }
+  if (reference.driver().api != Api::Other)
+    detail["steps"] = calls_detail(reference.the_case(), reference.driver(), verdict);
+  return dump(detail);
+}
+
+}  // namespace
+
+CaseResult bare_result(const Case& the_case, std::optional<Status> outcome, std::string message) {
+  CaseResult result;
+  result.name = the_case.name;
+  result.rule = the_case.rule;
+  result.description = the_case.description;
+  result.tolerance = the_case.tolerance;
+  result.outcome = outcome;
+  result.status = outcome.value_or(Status::Missing);
+  result.message = std::move(message);
+  if (result.failed()) result.detail = dump(case_detail(the_case));
+  return result;
+}
+
+CaseResult evaluate(const Case& the_case, const Driver& driver, const Observation& observation, const Options& options,
+                    Depth depth) try {
+  if (!observation.skip_reason.empty()) return bare_result(the_case, Status::Skip, observation.skip_reason);
+  Reference reference(the_case, driver, observation.image.bits,
+                      {options.tolerance, options.model.empty() ? observation.model : options.model});
+  auto verdict = reference.judge(observation.image, observation.readings);
+  const bool fails = verdict.grade == Grade::Fail || (verdict.grade == Grade::Warn && options.strict);
+  auto result = bare_result(the_case,
+                            fails                          ? Status::Fail
+                            : verdict.grade == Grade::Warn ? Status::Warn
+                                                           : Status::Pass,
+                            verdict.message);
+  result.warning = verdict.warning;
+  result.models = verdict.models;
+  result.notes = verdict.notes;
+  result.bad_pixels = verdict.bad_pixels;
+  result.worst = verdict.worst;
+  if (depth >= Depth::Causes && (verdict.grade == Grade::Fail || (fails && verdict.bad_pixels > 0)))
+    result.evidence = diagnose(reference, observation, verdict);
+  if (fails) result.signature = signature_of(verdict, result.evidence);
+  if (depth < Depth::Usual) {
+    result.detail.clear();
+    return result;
+  }
+  result.tightness =
+      measure(reference.canvas(), verdict.choice, verdict.image_grade == Grade::Fail ? nullptr : &observation.image);
+  tag_for_fingerprint(reference, result);
+  if (depth == Depth::WithPage || verdict.grade != Grade::Pass)
+    result.detail = page_for(reference, observation, verdict);
+  return result;
+} catch (const Cancelled&) {
+  return bare_result(the_case, std::nullopt, "not run");
+}
+
+}  // namespace fogcheck

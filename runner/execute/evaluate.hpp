@@ -1,0 +1,23 @@
+// From what a renderer did to the case's result.
+#pragma once
+
+#include "reports/results/results.hpp"
+#include "runner/cli/options.hpp"
+
+namespace fogcheck {
+
+/// How much to work out beyond the status.
+enum class Depth : std::uint8_t {
+  StatusOnly,
+  Causes,    ///< The causes of a failure.
+  Usual,     ///< Measurements too, and a page in the report for a failure or a warning.
+  WithPage,  ///< A page even for a pass.
+};
+
+/// A result with no observation behind it.
+CaseResult bare_result(const Case& the_case, std::optional<Status> outcome, std::string message);
+
+CaseResult evaluate(const Case& the_case, const Driver& driver, const Observation& observation, const Options& options,
+                    Depth depth);
+
+}  // namespace fogcheck

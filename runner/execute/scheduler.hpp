@@ -1,0 +1,53 @@
+// Runs cases on a pool of workers, so that a driver's fault costs one case.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <mutex>
+
+#include "runner/execute/evaluate.hpp"
+#include "runner/execute/worker_client.hpp"
+
+namespace fogcheck {
+
+struct Job {
+  const Case* the_case = nullptr;
+  Depth depth = Depth::Usual;
+};
+
+class Scheduler {
+ public:
+  /// Starts the first worker, so that the driver loads while the cases do.
+  explicit Scheduler(const Options& options);
+
+  /// Throws InputError if the driver does not start.
+  const Driver& driver();
+
+  /// One result for each job, in the same order. `on_result` is called from one thread at a time.
+  std::vector<CaseResult> run(const std::vector<Job>& jobs, const std::function<void(const CaseResult&)>& on_result);
+
+  /// Why the cases were not all run; empty if they were.
+  [[nodiscard]] std::string stop_reason() const;
+
+ private:
+  struct Lane {
+    std::unique_ptr<WorkerClient> worker;
+    const Case* previous = nullptr;  ///< The last case that this very process drew.
+  };
+
+  [[nodiscard]] std::unique_ptr<WorkerClient> start_worker() const;
+  CaseResult attempt(Lane& lane, const Job& job);
+  CaseResult settle(Lane& lane, const Job& job);
+  void watch_for_dead_driver(const CaseResult& result);
+
+  const Options& options_;
+  std::vector<Lane> lanes_;
+  std::optional<Driver> driver_;
+  std::atomic<int> deaths_in_a_row_ = 0;
+  std::atomic<bool> dead_ = false;
+  std::string death_;
+  mutable std::mutex mutex_;
+};
+
+}  // namespace fogcheck

@@ -1,0 +1,216 @@
+#include "runner/workers/gl/gl_api.hpp"
+
+#define GL_GLEXT_PROTOTYPES
+#include <GL/gl.h>
+#include <GL/glext.h>
+
+#include <bit>
+#include <cstring>
+#include <utility>
+
+#define GL_CALL(function) (reinterpret_cast<decltype(function)*>(address(#function)))
+
+namespace fogcheck {
+namespace {
+
+struct Invocation {
+  const Call& call;
+  std::vector<Buffer>& buffers;
+  void* text = nullptr;
+
+  template <class T>
+  T argument(std::size_t index) {
+    const auto& arg = call.args.at(index);
+    if constexpr (std::is_pointer_v<T>) {
+      if (const auto* address = std::get_if<Address>(&arg))
+        return reinterpret_cast<T>(buffers[address->buffer].bytes.data() + address->offset);
+      if (const auto* list = std::get_if<TextList>(&arg)) {
+        text = buffers[list->buffer].bytes.data();
+        return reinterpret_cast<T>(&text);
+      }
+      return std::bit_cast<T>(static_cast<std::intptr_t>(std::get<Named>(arg).value));
+    } else {
+      if (const auto* named = std::get_if<Named>(&arg)) return static_cast<T>(named->value);
+      if (const auto* content = std::get_if<Content>(&arg)) return static_cast<T>(buffers[content->buffer].number(0));
+      return static_cast<T>(std::get<double>(arg));
+    }
+  }
+
+  template <class Result, class... Params>
+  void invoke(Result (*function)(Params...)) {
+    [&]<std::size_t... index>(std::index_sequence<index...>) {
+      if constexpr (std::is_void_v<Result>) {
+        function(argument<Params>(index)...);
+      } else {
+        const Result result = function(argument<Params>(index)...);
+        if (call.result) std::memcpy(buffers[*call.result].bytes.data(), &result, sizeof result);
+      }
+    }(std::index_sequence_for<Params...>());
+  }
+};
+
+template <class Function>
+void invoke(void* address, Invocation& invocation) {
+  invocation.invoke(reinterpret_cast<Function*>(address));
+}
+
+void wipe(void* memory, int value, std::size_t size) { std::memset(memory, value, size); }
+
+#define ENTRY(function) {#function, invoke<decltype(function)>}
+// OpenGL ES's functions have the types of their OES forms.
+#define ES_ENTRY(function) {#function, invoke<decltype(function##OES)>}
+
+const std::unordered_map<std::string_view, void (*)(void*, Invocation&)>& invokers() {
+  // clang-format off
+  static const std::unordered_map<std::string_view, void (*)(void*, Invocation&)> table = {
+      ENTRY(glFogf), ENTRY(glFogfv), ENTRY(glFogi), ENTRY(glFogiv), ES_ENTRY(glFogx), ES_ENTRY(glFogxv), ENTRY(glHint),
+      ENTRY(glFogCoordf), ENTRY(glFogCoordfv), ENTRY(glFogCoordd), ENTRY(glFogCoorddv), ENTRY(glFogCoordhNV),
+      ENTRY(glFogCoordhvNV), ENTRY(glFogCoordPointer),
+      ENTRY(glGetError), ENTRY(glGetFloatv), ENTRY(glGetDoublev), ENTRY(glGetIntegerv), ENTRY(glGetBooleanv),
+      ES_ENTRY(glGetFixedv), ENTRY(glGetPointerv), ENTRY(glIsEnabled),
+      ENTRY(glEnable), ENTRY(glDisable), ENTRY(glEnableClientState), ENTRY(glDisableClientState),
+      ENTRY(glPushAttrib), ENTRY(glPopAttrib), ENTRY(glPushClientAttrib), ENTRY(glPopClientAttrib),
+      ENTRY(glNewList), ENTRY(glEndList), ENTRY(glCallList), ENTRY(glCallLists), ENTRY(glDeleteLists),
+      ENTRY(glViewport), ENTRY(glMatrixMode), ENTRY(glLoadMatrixf), ENTRY(glClear), ENTRY(glClearColor),
+      ENTRY(glClearIndex), ENTRY(glFinish),
+      ENTRY(glBegin), ENTRY(glEnd), ENTRY(glVertex2f), ENTRY(glVertex3f), ENTRY(glVertex4f), ENTRY(glColor4f), ENTRY(glIndexf),
+      ENTRY(glSecondaryColor3f), ENTRY(glVertexAttrib1f),
+      ENTRY(glVertexPointer), ENTRY(glColorPointer), ENTRY(glIndexPointer), ENTRY(glInterleavedArrays),
+      ENTRY(glDrawArrays), ENTRY(glDrawElements), ENTRY(glArrayElement), ENTRY(glDrawRangeElements), ENTRY(glRectf),
+      ENTRY(glMultiDrawArrays), ENTRY(glMultiDrawElements), ENTRY(glDrawArraysInstanced), ENTRY(glDrawElementsBaseVertex),
+      ENTRY(glBindBuffer), ENTRY(glBufferData), ENTRY(glDeleteBuffers),
+      ENTRY(glRasterPos4f), ENTRY(glWindowPos2f), ENTRY(glWindowPos3f), ENTRY(glBitmap), ENTRY(glDrawPixels), ENTRY(glCopyPixels),
+      ENTRY(glShadeModel), ENTRY(glDepthRange), ENTRY(glDepthRangef), ENTRY(glPolygonOffset), ENTRY(glBlendFunc),
+      ENTRY(glAlphaFunc), ENTRY(glClampColor), ENTRY(glPointSize), ENTRY(glLineWidth), ENTRY(glPolygonMode),
+      ENTRY(glScissor), ENTRY(glClipPlane), ES_ENTRY(glClipPlanef), ENTRY(glLightModelf), ENTRY(glLightModelfv),
+      ENTRY(glColorMaterial), ENTRY(glActiveTexture), ENTRY(glBindTexture), ENTRY(glDeleteTextures),
+      ENTRY(glMultiTexCoord4f), ENTRY(glFrontFace), ENTRY(glCullFace), ENTRY(glDepthMask), ENTRY(glColorMask),
+      ENTRY(glLightf), ENTRY(glMap2f), ENTRY(glMapGrid2f), ENTRY(glEvalMesh2),
+      ENTRY(glTexImage2D), ENTRY(glTexParameterf), ENTRY(glTexEnvf), ENTRY(glMaterialfv), ENTRY(glLightModeli),
+      ENTRY(glGenFramebuffers), ENTRY(glBindFramebuffer), ENTRY(glDeleteFramebuffers), ENTRY(glGenRenderbuffers),
+      ENTRY(glBindRenderbuffer), ENTRY(glRenderbufferStorage), ENTRY(glFramebufferRenderbuffer),
+      ENTRY(glDeleteRenderbuffers),
+      ENTRY(glCreateProgram), ENTRY(glCreateShader), ENTRY(glShaderSource), ENTRY(glCompileShader),
+      ENTRY(glAttachShader), ENTRY(glDeleteShader), ENTRY(glLinkProgram), ENTRY(glUseProgram), ENTRY(glDeleteProgram),
+      ENTRY(glBindProgramARB), ENTRY(glProgramStringARB), ENTRY(glDeleteProgramsARB),
+      {"memset", invoke<decltype(wipe)>}};
+  // clang-format on
+  return table;
+}
+
+/// A feature comes with a GL version (0 for none), or with any one of some extensions.
+struct Offer {
+  const char* feature;
+  int version;
+  std::array<const char*, 2> extensions = {};
+};
+
+constexpr Offer offers[] = {{"desktop_gl", 10},
+                            {"separate_specular", 12, {"GL_EXT_separate_specular_color"}},
+                            {"fog_coord", 14, {"GL_EXT_fog_coord"}},
+                            {"ext_fog_coord", 0, {"GL_EXT_fog_coord"}},
+                            {"secondary_color", 14, {"GL_EXT_secondary_color"}},
+                            {"multitexture", 13},
+                            {"window_pos", 14, {"GL_ARB_window_pos"}},
+                            {"buffer_objects", 15, {"GL_ARB_vertex_buffer_object"}},
+                            {"glsl", 20},
+                            {"half_float_array", 30, {"GL_ARB_half_float_vertex", "GL_NV_half_float"}},
+                            {"clamp_control", 30, {"GL_ARB_color_buffer_float"}},
+                            {"float_target", 30},
+                            {"srgb_target", 30},
+                            {"fog_distance", 0, {"GL_NV_fog_distance"}},
+                            {"nv_half_float", 0, {"GL_NV_half_float"}},
+                            {"arb_vertex_program", 0, {"GL_ARB_vertex_program"}},
+                            {"arb_fragment_program", 0, {"GL_ARB_fragment_program"}},
+                            {"gl14", 14},
+                            {"gl21", 21},
+                            {"gl32", 32},
+                            {"gl43", 43},
+                            {"gl44", 44}};
+
+int version_in(const std::string& text) {
+  const auto dot = text.find('.');
+  if (dot == 0 || dot == std::string::npos || dot + 1 == text.size() || !std::isdigit(text[dot - 1]) ||
+      !std::isdigit(text[dot + 1]))
+    throw std::runtime_error("the driver gives \"" + text +
+                             "\" as its GL version, so its context does not work. Check --library.");
+  return 10 * (text[dot - 1] - '0') + text[dot + 1] - '0';
+}
+
+}  // namespace
+
+void* GlApi::address(const std::string& function) {
+  auto& found = addresses_[function];
+  if (!found) found = function == "memset" ? reinterpret_cast<void*>(wipe) : platform_.find(function.c_str());
+  if (!found)
+    throw std::runtime_error("the driver has no " + function + ", although its version or extensions promise it.");
+  return found;
+}
+
+void GlApi::run(const std::vector<Call>& calls, std::vector<Buffer>& buffers) {
+  // Looking a function up may itself call GL, which must not happen between Begin and End.
+  for (const auto& call : calls) address(call.function + call.suffix);
+  for (const auto& call : calls) {
+    Invocation invocation{call, buffers};
+    invokers().at(call.function)(address(call.function + call.suffix), invocation);
+  }
+}
+
+int GlApi::integer(unsigned name) {
+  // Room for a range, of which the upper end is wanted.
+  std::array<GLint, 2> values = {0, -1};
+  GL_CALL(glGetIntegerv)(name, values.data());
+  return std::max(values[1] < 0 ? values[0] : values[1], 0);
+}
+
+std::string GlApi::text(unsigned name) {
+  const auto* value = GL_CALL(glGetString)(name);
+  return value ? reinterpret_cast<const char*>(value) : "";
+}
+
+void GlApi::read_pixels(Image& image, unsigned type) {
+  GL_CALL(glReadPixels)(0, 0, image.width, image.height, GL_RGBA, type, image.bytes.data());
+}
+
+void GlApi::clear_errors() {
+  for (int flags = 0; flags < 16 && GL_CALL(glGetError)() != GL_NO_ERROR;) ++flags;
+}
+
+Driver GlApi::describe(bool es1) {
+  Driver driver;
+  driver.api = es1 ? Api::Es1 : Api::Gl;
+  driver.vendor = text(GL_VENDOR);
+  driver.renderer = text(GL_RENDERER);
+  driver.version_text = text(GL_VERSION);
+  driver.version = version_in(driver.version_text);
+  driver.platform = platform_.name();
+  driver.library = platform_.library().path();
+  driver.bits = {integer(GL_RED_BITS), integer(GL_GREEN_BITS), integer(GL_BLUE_BITS), integer(GL_ALPHA_BITS)};
+  if (driver.bits[0] == 0 || driver.bits[1] == 0 || driver.bits[2] == 0)
+    throw std::runtime_error(
+        "the driver reports a colour buffer with no bits. It may offer a core profile only, which has no fog.");
+  driver.subpixel_bits = integer(GL_SUBPIXEL_BITS);
+  const bool has_aliased_range = es1 || driver.version >= 12;
+  driver.max_point_size = integer(has_aliased_range ? GL_ALIASED_POINT_SIZE_RANGE : GL_POINT_SIZE_RANGE);
+  driver.max_line_width = integer(has_aliased_range ? GL_ALIASED_LINE_WIDTH_RANGE : GL_LINE_WIDTH_RANGE);
+
+  const auto extensions = ' ' + text(GL_EXTENSIONS) + ' ';
+  const auto listed = [&](const char* name) {
+    return name && extensions.find(' ' + std::string(name) + ' ') != std::string::npos;
+  };
+  for (const auto& offer : offers)
+    if (!es1 && ((offer.version > 0 && driver.version >= offer.version) || listed(offer.extensions[0]) ||
+                 listed(offer.extensions[1])))
+      driver.features.insert(offer.feature);
+  driver.features.insert("steps");
+  if (es1) driver.features.insert({"es1", "multitexture"});
+  if (integer(GL_DEPTH_BITS) >= 16) driver.features.insert("depth_buffer");
+  if (!driver.has("clamp_control")) driver.features.insert("clamp_on_set");
+  if (driver.has("fog_distance")) driver.initial_distance = integer(GL_FOG_DISTANCE_MODE_NV);
+  if (driver.has("gl44")) driver.max_stride = integer(GL_MAX_VERTEX_ATTRIB_STRIDE);
+  if (driver.has("arb_fragment_program"))
+    GL_CALL(glGetProgramivARB)(GL_FRAGMENT_PROGRAM_ARB, GL_MAX_PROGRAM_TEMPORARIES_ARB, &driver.max_temporaries);
+  return driver;
+}
+
+}  // namespace fogcheck

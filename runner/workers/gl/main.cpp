@@ -1,0 +1,115 @@
+// fogcheck-gl-worker: draws scenes with any GL library. It holds no reference code.
+#include <getopt.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "runner/workers/gl/gl_api.hpp"
+#include "runner/workers/serve/serve.hpp"
+
+namespace fogcheck {
+namespace {
+
+class GlRenderer final : public Renderer {
+ public:
+  explicit GlRenderer(const PlatformOptions& options) : platform_(open_platform(options)), gl_(*platform_) {
+    new_context(Scene{});
+    driver_ = gl_.describe(options.es1);
+    if (offers_color_index()) driver_.features.insert("index_target");
+  }
+
+  [[nodiscard]] const Driver& driver() const override { return driver_; }
+
+  Observation render(const Scene& scene) override {
+    auto plan = plan_calls(scene, driver_);
+    if (spoiled_ || (scene.new_context && used_) || color_index_ != (scene.target == Target::Index))
+      new_context(scene);
+    else if (scene.width != width_ || scene.height != height_)
+      platform_->resize(width_ = scene.width, height_ = scene.height);
+    used_ = true;
+    gl_.clear_errors();
+    gl_.run(plan.setup, plan.buffers);
+    Observation observation{{scene.width, scene.height, plan.sample, plan.bits}};
+    for (const auto& step : plan.steps) {
+      gl_.run(step.calls, plan.buffers);
+      auto& reading = observation.readings.emplace_back(Reading{static_cast<int>(plan.buffers[step.error].number(0))});
+      for (std::size_t i = 0; step.answer && i < plan.buffers[*step.answer].count(); ++i)
+        reading.values.push_back(plan.buffers[*step.answer].number(i));
+      while (reading.values.size() > step.answer_size && reading.values.back() == unanswered) reading.values.pop_back();
+    }
+    gl_.run(plan.before_reading, plan.buffers);
+    read(observation.image, plan);
+    spoiled_ = plan.spoils_context;
+    if (!spoiled_) gl_.run(plan.reset, plan.buffers);
+    return observation;
+  }
+
+ private:
+  void new_context(const Scene& scene) {
+    color_index_ = scene.target == Target::Index;
+    platform_->new_context(width_ = scene.width, height_ = scene.height, color_index_);
+    gl_.forget_addresses();
+    spoiled_ = used_ = false;
+  }
+
+  /// No GL 3 driver has it, and some older ones create such a context only to refuse to make it current.
+  bool offers_color_index() {
+    if (!platform_->may_have_color_index() || driver_.version >= 30) return false;
+    spoiled_ = true;
+    try {
+      platform_->new_context(width_, height_, true);
+      constexpr unsigned index_bits = 0x0D51;
+      return gl_.integer(index_bits) == 8;
+    } catch (const std::runtime_error&) {
+      return false;
+    }
+  }
+
+  void read(Image& image, const CallPlan& plan) {
+    image.bytes.resize(image.byte_count());
+    if (!color_index_) return gl_.read_pixels(image, static_cast<unsigned>(plan.read_type.value));
+    // Mesa 7.6's glReadPixels garbles indices, so they are taken from OSMesa's own memory.
+    for (std::size_t i = 0; i < image.bytes.size() / 4; ++i) image.bytes[4 * i] = platform_->indices()[i];
+  }
+
+  std::unique_ptr<Platform> platform_;
+  GlApi gl_;
+  Driver driver_;
+  int width_ = 0;
+  int height_ = 0;
+  bool color_index_ = false;
+  bool used_ = false;
+  bool spoiled_ = false;
+};
+
+PlatformOptions parse_options(int argc, char** argv) {
+  constexpr option known[] = {{"driver", required_argument, nullptr, 'd'}, {"library", required_argument, nullptr, 'l'},
+                              {"api", required_argument, nullptr, 'a'},    {"device", required_argument, nullptr, 'n'},
+                              {"color", required_argument, nullptr, 'c'},  {}};
+  PlatformOptions options;
+  for (int letter = 0; (letter = getopt_long(argc, argv, "", known, nullptr)) != -1;) {
+    const std::string value = optarg ? optarg : "";
+    if (letter == 'd')
+      options.driver = value;
+    else if (letter == 'l')
+      options.library = value;
+    else if (letter == 'n')
+      options.device = std::stoi(value);
+    else if (letter == 'a' && (value == "gl" || value == "es1"))
+      options.es1 = value == "es1";
+    else if (letter == 'c' && (value == "rgba8" || value == "rgb565"))
+      options.rgb565 = value == "rgb565";
+    else
+      throw std::runtime_error(
+          "the worker is started by `fogcheck run`, and takes --driver NAME, --library FILE, --api gl|es1, --device N "
+          "and --color rgba8|rgb565.");
+  }
+  return options;
+}
+
+}  // namespace
+}  // namespace fogcheck
+
+int main(int argc, char** argv) {
+  fogcheck::serve([&] { return std::make_unique<fogcheck::GlRenderer>(fogcheck::parse_options(argc, argv)); });
+}
