@@ -23,7 +23,7 @@ constexpr std::pair<const char*, int Driver::*> integers[] = {
 }  // namespace
 
 std::vector<std::string_view> driver_keys() {
-  std::vector<std::string_view> keys = {"api", "bits", "features", "initial_distance"};
+  std::vector<std::string_view> keys = {"api", "bits", "depth_bits", "features", "initial_distance"};
   for (const auto& [key, member] : texts) keys.emplace_back(key);
   for (const auto& [key, member] : integers) keys.emplace_back(key);
   return keys;
@@ -35,6 +35,7 @@ Json write_driver(const Driver& driver) {
   out["api"] = find_token(apis, static_cast<int>(driver.api))->name;
   for (const auto& [key, member] : integers) out[key] = driver.*member;
   out["bits"] = driver.bits;
+  if (driver.depth_bits) out["depth_bits"] = *driver.depth_bits;
   out["features"] = driver.features;
   if (const auto* distance = find_token(tokens::distances, driver.initial_distance))
     out["initial_distance"] = distance->name;
@@ -60,6 +61,7 @@ Driver read_driver(const Node& node) {
   node.read_token("api", apis, driver.api);
   node.read_token("initial_distance", tokens::distances, driver.initial_distance);
   if (const auto bits = node.find("bits")) driver.bits = read_bits(*bits);
+  if (const auto bits = node.find("depth_bits")) driver.depth_bits = bits->integer(0, 64);
   if (const auto features = node.find("features"))
     for (const auto& item : features->items()) driver.features.insert(item.text());
   return driver;

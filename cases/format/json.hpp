@@ -6,25 +6,18 @@
 #include <cstddef>
 #include <initializer_list>
 #include <optional>
-#include <stdexcept>
+
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "cases/scene/input_error.hpp"
 #include "cases/scene/tokens.hpp"
 
 namespace fogcheck {
 
 using Json = nlohmann::ordered_json;
-
-/// fogcheck cannot do the job with what it was given.
-class InputError : public std::runtime_error {
- public:
-  explicit InputError(const std::string& message, std::string where = {})
-      : std::runtime_error(message), place(std::move(where)) {}
-  std::string place;  ///< Such as "geometry[0].color"; empty when the message says it all.
-};
 
 /// A JSON value and the path that led to it.
 class Node {

@@ -6,8 +6,9 @@
 #include <map>
 #include <set>
 
+#include "cases/format/forms.hpp"
+#include "cases/format/load.hpp"
 #include "cases/generate/expand.hpp"
-#include "cases/scene/case.hpp"
 #include "cases/scene/limits.hpp"
 
 namespace fs = std::filesystem;
@@ -25,7 +26,7 @@ class FileLoader {
       const Node root(json);
       check_format(root);
       if (root.find("cases") || root.find("defaults") || root.find("define")) {
-        root.only({"$schema", "format", "description", "define", "defaults", "cases"});
+        root.only(form::file().key_names());
         for (const auto* key : {"define", "defaults"})
           if (const auto node = root.find(key); node && !node->is_object()) node->expected("an object");
         root.at("cases").limit_items(limits::cases_per_file, "cases");

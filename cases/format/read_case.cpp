@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <cctype>
 
+#include "cases/format/forms.hpp"
+#include "cases/format/load.hpp"
 #include "cases/format/scene_json.hpp"
-#include "cases/scene/case.hpp"
 #include "cases/scene/limits.hpp"
+#include "cases/scene/model_name.hpp"
 #include "cases/scene/rules.hpp"
 
 namespace fogcheck {
@@ -21,7 +23,7 @@ std::string read_known(const Node& node, const std::vector<std::string_view>& kn
 }
 
 ExpectedPixel read_expected_pixel(const Node& node, const Scene& scene) {
-  node.only({"pixel", "color", "model"});
+  node.only(form::expected_pixel().key_names());
   const auto pixel = node.at("pixel");
   const auto [x, y] = pixel.pair();
   if (x.number() < 0 || x.number() >= scene.width || y.number() < 0 || y.number() >= scene.height)
@@ -30,20 +32,14 @@ ExpectedPixel read_expected_pixel(const Node& node, const Scene& scene) {
   const auto color = node.at("color");
   ExpectedPixel expected{x.integer(0, scene.width - 1), y.integer(0, scene.height - 1), read_color(color, scene.target),
                          color.json().size() == 4};
-  const bool unit_range = scene.target == Target::Rgba || scene.target == Target::Srgb;
-  if (unit_range && !std::ranges::all_of(expected.color, [](double v) { return v >= 0 && v <= 1; }))
+  if (info(scene.target).holds_unit_colors &&
+      !std::ranges::all_of(expected.color, [](double v) { return v >= 0 && v <= 1; }))
     color.expected("a colour in 0..1 (divide 0..255 values by 255)");
   if (const auto model = node.find("model")) expected.model = read_known(*model, model_names(), "model");
   return expected;
 }
 
 }  // namespace
-
-const std::vector<std::string_view>& model_names() {
-  static const std::vector<std::string_view> names = {"plane/fragment",  "plane/vertex-distance",  "plane/vertex",
-                                                      "radial/fragment", "radial/vertex-distance", "radial/vertex"};
-  return names;
-}
 
 bool is_case_name(std::string_view name) {
   const auto alphanumeric = [](unsigned char c) { return c < 128 && std::isalnum(c); };
@@ -72,8 +68,7 @@ Case read_case(const Json& json) {
   const Node node(json);
   check_format(node);
   Case result;
-  result.scene = read_scene(
-      node, {"$schema", "$comment", "format", "name", "rule", "description", "tolerance", "repeat", "expect"});
+  result.scene = read_scene(node, form::case_notes().key_names());
   result.name = read_name(node.at("name"));
   if (const auto rule = node.find("rule")) result.rule = read_known(*rule, rule_ids(), "rule");
   if (const auto description = node.find("description")) result.description = description->text();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cases/format/forms.hpp"
 #include "cases/format/scene_json.hpp"
 #include "cases/scene/limits.hpp"
 
@@ -28,15 +29,10 @@ std::vector<Vec4> read_positions(const Node& node) {
 }
 
 void check_vertex_count(const Node& node, const Draw& draw) {
-  struct Count {
-    std::size_t least, multiple;
-  };
-  constexpr Count counts[] = {{1, 1}, {2, 2}, {2, 1}, {2, 1}, {3, 3}, {3, 1}, {3, 1}, {4, 4}, {4, 2}, {3, 1}};
-  const auto [least, multiple] = counts[draw.primitive];
+  const auto& [token, shape, least, multiple] = primitive_info(draw.primitive);
   const auto count = draw.positions.size();
   if (count < least || count % multiple != 0)
-    node.fail(fmt::format("{} takes at least {} vertices{}, but there are {}.",
-                          find_token(tokens::primitives, draw.primitive)->name, least,
+    node.fail(fmt::format("{} takes at least {} vertices{}, but there are {}.", token.name, least,
                           multiple > 1 ? fmt::format(", in multiples of {}", multiple) : "", count));
   if (draw.primitive == gl::polygon && count > limits::polygon_vertices)
     node.fail(fmt::format("a polygon has more vertices than the limit of {}.", limits::polygon_vertices));
@@ -82,7 +78,7 @@ void read_attributes(const Node& node, Target target, Draw& draw) {
       list.fail(fmt::format("there are {} of these for {} vertices. Give one for each.", items.size(), count));
     return items;
   };
-  if (target == Target::Index) draw.colors = {{1}};
+  draw.colors = {info(target).initial_color};
   if (const auto color = node.find("color")) draw.colors = {read_unit_color(*color, target)};
   if (const auto colors = node.find("colors")) {
     draw.colors.clear();
@@ -96,8 +92,8 @@ void read_attributes(const Node& node, Target target, Draw& draw) {
 }
 
 void read_route(const Node& node, Draw& draw) {
-  node.read_token("via", tokens::vias, draw.via);
-  node.read_token("route", tokens::routes, draw.route);
+  node.read_token("via", tokens::vias(), draw.via);
+  node.read_token("route", tokens::routes(), draw.route);
   node.read_token("array_type", tokens::array_types, draw.array_type);
   node.read_token("layout", tokens::layouts, draw.layout);
   draw.buffer = node.flag("buffer");
@@ -135,7 +131,7 @@ void shape_as_patch(const Node& node, Draw& draw) {
 }  // namespace
 
 Color read_color(const Node& node, Target target) {
-  if (target == Target::Index) return {static_cast<double>(node.integer(0, 65535))};
+  if (info(target).channels == 1) return {static_cast<double>(node.integer(0, 65535))};
   const auto v = node.numbers(3, 4);
   return {v[0], v[1], v[2], v.size() == 4 ? v[3] : 1};
 }
@@ -146,7 +142,7 @@ Color read_unit_color(const Node& node, Target target) {
   const bool bytes = std::ranges::max(color) >= 16 && std::ranges::all_of(std::span(color).first(3), [](double v) {
                        return v == std::floor(v) && v >= 0 && v <= 255;
                      });
-  if (bytes && (target == Target::Rgba || target == Target::Srgb))
+  if (bytes && info(target).holds_unit_colors)
     node.expected("a colour in 0..1 (divide 0..255 values by 255; to test the clamp, use values under 16)");
   return color;
 }
@@ -159,8 +155,7 @@ Vec4 read_position(const Node& node) {
 }
 
 Draw read_draw(const Node& node, Target target) {
-  node.only({"primitive", "positions", "rect", "z", "grid", "color", "colors", "fog_coord", "fog_coords", "via",
-             "route", "array_type", "layout", "buffer"});
+  node.only(form::draw().key_names());
   refuse_both(node, "positions", "rect");
   refuse_both(node, "positions", "z");
   refuse_both(node, "primitive", "rect");
@@ -171,7 +166,7 @@ Draw read_draw(const Node& node, Target target) {
     draw.primitive = gl::triangle_strip;
     draw.positions = read_rect(node);
   } else {
-    node.read_token("primitive", tokens::primitives, draw.primitive);
+    node.read_token("primitive", tokens::primitives(), draw.primitive);
     draw.positions = read_positions(node.at("positions"));
     check_vertex_count(node.at("positions"), draw);
   }
@@ -182,7 +177,7 @@ Draw read_draw(const Node& node, Target target) {
   if (const auto grid = node.find("grid")) {
     if (draw.primitive != gl::triangle_strip || draw.positions.size() != 4)
       grid->fail("only a rect, or a triangle_strip of four vertices, can be cut into a grid.");
-    subdivide(draw, grid->integer(1, 128));
+    subdivide(draw, grid->integer(1, limits::grid_side));
   }
   if (draw.route == Route::Adjacency && draw.primitive != gl::triangles)
     node.at("route").fail(R"(adjacency takes "triangles".)");

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cases/format/forms.hpp"
 #include "cases/format/scene_json.hpp"
 
 namespace fogcheck {
@@ -22,7 +23,7 @@ glm::dvec3 read_vec3(const Node& node) { return glm::make_vec3(node.numbers(3, 3
 glm::dmat4 read_perspective(const Node& node, double aspect) {
   std::vector<double> v;
   if (node.is_object()) {
-    node.only({"fovy", "aspect", "near", "far"});
+    node.only(form::perspective().key_names());
     const auto given = node.find("aspect");
     v = {node.at("fovy").number(), given ? given->number() : aspect, node.at("near").number(), node.at("far").number()};
   } else {
@@ -46,7 +47,7 @@ glm::dmat4 read_transform(const std::string& kind, const Node& node) {
     const auto v = node.numbers(9, 9);
     return glm::lookAt(glm::make_vec3(v.data()), glm::make_vec3(&v[3]), glm::make_vec3(&v[6]));
   }
-  node.only({"eye", "center", "up"});
+  node.only(form::look_at().key_names());
   const auto up = node.find("up");
   return glm::lookAt(read_vec3(node.at("eye")), read_vec3(node.at("center")),
                      up ? read_vec3(*up) : glm::dvec3(0, 1, 0));
@@ -55,7 +56,7 @@ glm::dmat4 read_transform(const std::string& kind, const Node& node) {
 }  // namespace
 
 Matrix read_projection(const Node& node, double aspect) {
-  node.only({"ortho", "frustum", "perspective", "matrix"});
+  node.only(form::projection().key_names());
   const auto members = node.members();
   if (members.size() != 1) node.expected("exactly one of ortho, frustum, perspective and matrix");
   const auto& [kind, value] = members.front();
@@ -71,7 +72,7 @@ Matrix read_projection(const Node& node, double aspect) {
 Matrix read_modelview(const Node& node) {
   glm::dmat4 product(1);
   for (const auto& part : node.is_array() ? node.items() : std::vector{node}) {
-    part.only({"matrix", "translate", "rotate", "scale", "look_at"});
+    part.only(form::transform().key_names());
     for (const auto& [kind, value] : part.members()) product *= read_transform(kind, value);
   }
   return finite_matrix(node, product,

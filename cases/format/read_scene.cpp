@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cases/format/forms.hpp"
 #include "cases/format/scene_json.hpp"
 #include "cases/scene/driver.hpp"
 #include "cases/scene/limits.hpp"
@@ -35,7 +36,7 @@ void apply_fog_type(const Node& node, Scene& scene, Set& set) {
 Set read_fog(const Node& node, Scene& scene) {
   Set set{read_assignments(node, Via::Usual, true)};
   for (const auto& [key, value] : node.members())
-    if (find_param(key) == Param::Color && scene.target != Target::Index) read_unit_color(value, scene.target);
+    if (find_param(key) == Param::Color && info(scene.target).holds_unit_colors) read_unit_color(value, scene.target);
   if (const auto type = node.find("type")) apply_fog_type(*type, scene, set);
   if (!find_assignment(set, Param::Enabled)) set.assignments.push_back({Param::Enabled, {1}});
   // Spelling out an initial value must not make a case skip on a driver that lacks the parameter.
@@ -72,8 +73,7 @@ void read_needs(const Node& node, Scene& scene) {
 }  // namespace
 
 Scene read_scene(const Node& node, std::vector<std::string_view> other_keys) {
-  other_keys.insert(other_keys.end(), {"size", "target", "background", "new_context", "needs", "projection",
-                                       "modelview", "fog", "geometry", "steps"});
+  std::ranges::copy(form::scene().key_names(), std::back_inserter(other_keys));
   node.only(other_keys);
   Scene scene;
   if (const auto size = node.find("size")) {
@@ -81,10 +81,10 @@ Scene read_scene(const Node& node, std::vector<std::string_view> other_keys) {
     scene.width = width.integer(1, limits::picture_side);
     scene.height = height.integer(1, limits::picture_side);
   }
-  node.read_token("target", tokens::targets, scene.target);
+  node.read_token("target", tokens::targets(), scene.target);
   if (const auto background = node.find("background")) {
     scene.background = read_color(*background, scene.target);
-    if (scene.target != Target::Index &&
+    if (info(scene.target).channels == 4 &&
         !std::ranges::all_of(scene.background, [](double x) { return x >= 0 && x <= 1; }))
       background->expected("a colour in 0..1 (divide 0..255 values by 255)");
   }

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <climits>
 #include <cmath>
+#include <map>
 
+#include "cases/format/forms.hpp"
 #include "cases/format/scene_json.hpp"
 #include "cases/scene/limits.hpp"
 
@@ -17,46 +19,45 @@ double token_or_number(const Node& node, Tokens choices) {
   return node.is_number() ? node.number(0, 1 << 24) : node.token(choices);
 }
 
-Param read_param(const Node& node, const std::string& word, bool (*allowed)(const ParamInfo&)) {
+Param read_param(const Node& node, const std::string& word, bool (ParamInfo::*allowed)() const) {
   const auto param = find_param(word);
-  if (param && allowed(info(*param))) return *param;
+  if (param && (info(*param).*allowed)()) return *param;
   std::vector<std::string_view> names;
   for (const auto& row : all_params())
-    if (allowed(row)) names.push_back(row.name);
+    if ((row.*allowed)()) names.push_back(row.name);
   node.fail(fmt::format("unknown key \"{:.60}\". {}", word, suggestion(word, names)));
 }
 
 Vec4 read_value(const Node& node, const ParamInfo& row, Via via) {
-  const bool integers = row.setter == Setter::Fog && (via == Via::I || via == Via::Iv);
-  const bool fixed = row.setter == Setter::Fog && (via == Via::X || via == Via::Xv);
+  const bool integers = row.setter == Setter::Fog && info(via).number == ViaInfo::Number::Integer;
+  const bool fixed = row.setter == Setter::Fog && info(via).number == ViaInfo::Number::Fixed;
   const auto number = [&](const Node& item) {
+    if (row.range && row.range->whole)
+      return static_cast<double>(item.integer(static_cast<int>(row.range->low), static_cast<int>(row.range->high)));
+    if (row.range) return item.number(row.range->low, row.range->high);
     if (integers) return static_cast<double>(item.integer(INT_MIN, INT_MAX));
     return fixed ? item.number(-32768, 32767) : item.number();
   };
   switch (row.kind) {
     case ValueKind::Switch: return {node.boolean() ? 1.0 : 0.0};
     case ValueKind::Choice:
-      if (!row.is_fog_key()) return {static_cast<double>(node.token(*row.choices))};
+      if (!row.is_fog_key()) return {static_cast<double>(node.token(row.choices))};
       if (node.is_number() && (integers || fixed)) return {static_cast<double>(node.integer(0, 1 << 24))};
-      return {token_or_number(node, *row.choices)};
-    case ValueKind::Number:
-      if (row.param == Param::PointSize || row.param == Param::LineWidth)
-        return {static_cast<double>(node.integer(1, 256))};
-      return {row.param == Param::AlphaRef ? node.number(0, 1) : number(node)};
-    case ValueKind::Pair: return {node.pair().first.number(0, 1), node.pair().second.number(0, 1)};
-    case ValueKind::Color: break;
+      return {token_or_number(node, row.choices)};
+    case ValueKind::Number: return {number(node)};
+    case ValueKind::Pair: return {number(node.pair().first), number(node.pair().second)};
+    case ValueKind::Rgba: break;
   }
   auto color = read_color(node, Target::Rgba);
   const auto items = node.items();
-  for (std::size_t i = 0; i < items.size(); ++i)
-    color[i] = row.param == Param::Texel ? items[i].number(0, 1) : number(items[i]);
+  for (std::size_t i = 0; i < items.size(); ++i) color[i] = number(items[i]);
   if (integers && items.size() == 3) color[3] = INT_MAX;
   return color;
 }
 
 Action read_set(const Node& node, const Scene&) {
   Set set;
-  node.read_token("via", tokens::vias, set.via);
+  node.read_token("via", tokens::vias(), set.via);
   set.assignments = read_assignments(node.at("set"), set.via, false);
   return set;
 }
@@ -64,18 +65,18 @@ Action read_set(const Node& node, const Scene&) {
 Action read_query(const Node& node, const Scene&) {
   Query query;
   const auto name = node.at("query");
-  query.param = read_param(name, name.text(), [](const ParamInfo& row) { return row.is_queryable(); });
+  query.param = read_param(name, name.text(), &ParamInfo::is_queryable);
   node.read_token("as", tokens::query_types, query.type);
   const auto& row = info(query.param);
   if (query.type == QueryType::IsEnabled && row.kind != ValueKind::Switch)
     node.at("as").fail("is_enabled can ask about enabled, color_sum and array only.");
   if (const auto stated = node.find("is")) {
-    if (row.kind == ValueKind::Color)
+    if (row.kind == ValueKind::Rgba)
       query.stated = stated->numbers(4, 4);
     else if (stated->is_number())
       query.stated = {stated->number()};
     else if (row.kind == ValueKind::Choice && query.type != QueryType::Boolean)
-      query.stated = {token_or_number(*stated, *row.choices)};
+      query.stated = {token_or_number(*stated, row.choices)};
     else
       query.stated = {stated->boolean() ? 1.0 : 0.0};
   }
@@ -107,7 +108,7 @@ std::vector<Step> read_nested(const Node& node, const Scene& scene, const char* 
 
 Action read_list(const Node& node, const Scene& scene) {
   List list;
-  if (const auto id = node.find("id")) list.id = id->integer(1, 64);
+  if (const auto id = node.find("id")) list.id = id->integer(1, limits::display_lists);
   list.execute = node.flag("execute");
   list.steps = read_nested<Set, LoadMatrix, Draw, Clear, Push, Pop, CallList, RasterPos, PixelRect, CoordPointer>(
       node.at("list"), scene, "a list cannot hold list, inside_begin, query or program steps.");
@@ -120,22 +121,21 @@ Action read_inside_begin(const Node& node, const Scene& scene) {
   for (const auto& step : steps)
     if (const auto* set = std::get_if<Set>(&step.action))
       for (const auto& assignment : set->assignments)
-        if (assignment.param > Param::NoSuchParam)
+        if (info(assignment.param).owner == Owner::OtherStage)
           node.at("inside_begin").fail("only fog's own state can be set here.");
   return InsideBegin{std::move(steps)};
 }
 
 RasterPos read_raster_pos(const Node& node, const Scene& scene, bool window) {
-  RasterPos raster{read_position(node.at(window ? "window_pos" : "raster_pos")), window};
-  if (scene.target == Target::Index) raster.color = {1};
+  RasterPos raster{read_position(node.at(window ? "window_pos" : "raster_pos")), window,
+                   info(scene.target).initial_color};
   if (const auto color = node.find("color")) raster.color = read_color(*color, scene.target);
   return raster;
 }
 
 PixelRect read_pixel_rect(const Node& node, const Scene& scene, std::string_view key, PixelRect::Kind kind) {
   const auto [width, height] = node.at(key).pair();
-  if (scene.target == Target::Index || scene.target == Target::Srgb)
-    node.fail("bitmaps and pixel rectangles need an rgba or float target.");
+  if (!info(scene.target).takes_pixel_rects) node.fail("bitmaps and pixel rectangles need an rgba or float target.");
   PixelRect rect{kind, width.integer(1, scene.width), height.integer(1, scene.height)};
   if (const auto color = node.find("color")) rect.color = read_color(*color, scene.target);
   if (kind != PixelRect::Kind::CopyPixels) return rect;
@@ -147,7 +147,7 @@ PixelRect read_pixel_rect(const Node& node, const Scene& scene, std::string_view
 
 Action read_coord_pointer(const Node& step, const Scene&) {
   const auto node = step.at("coord_pointer");
-  node.only({"type", "stride", "offset", "buffer"});
+  node.only(form::coord_pointer().key_names());
   CoordPointer pointer;
   if (const auto type = node.find("type")) pointer.type = static_cast<int>(token_or_number(*type, tokens::array_types));
   if (const auto stride = node.find("stride")) pointer.stride = stride->integer(INT_MIN, INT_MAX);
@@ -158,7 +158,7 @@ Action read_coord_pointer(const Node& step, const Scene&) {
 
 Action read_program(const Node& step, const Scene&) {
   const auto node = step.at("program");
-  node.only({"language", "vertex", "fragment", "fog_options"});
+  node.only(form::program().key_names());
   UseProgram program;
   node.read_token("language", tokens::languages, program.language);
   node.read_token("vertex", tokens::vertex_stages, program.vertex);
@@ -174,52 +174,50 @@ Action read_program(const Node& step, const Scene&) {
   return program;
 }
 
-struct Verb {
-  std::vector<std::string_view> keys;  ///< The first names the step.
-  Action (*read)(const Node&, const Scene&);
-};
+using ReadStep = Action (*)(const Node&, const Scene&);
 
-const std::vector<Verb>& verbs() {
+/// By the first key of each of form::steps().
+const std::map<std::string_view, ReadStep>& step_readers() {
   using N = const Node&;
   using S = const Scene&;
   using enum PixelRect::Kind;
-  static const std::vector<Verb> table = {
-      {{"set", "via"}, read_set},
-      {{"draw"}, [](N n, S s) -> Action { return read_draw(n.at("draw"), s.target); }},
-      {{"query", "as", "is"}, read_query},
-      {{"projection"},
+  static const std::map<std::string_view, ReadStep> table = {
+      {"set", read_set},
+      {"draw", [](N n, S s) -> Action { return read_draw(n.at("draw"), s.target); }},
+      {"query", read_query},
+      {"projection",
        [](N n, S s) -> Action {
          return LoadMatrix{true, read_projection(n.at("projection"), 1.0 * s.width / s.height)};
        }},
-      {{"modelview"}, [](N n, S) -> Action { return LoadMatrix{false, read_modelview(n.at("modelview"))}; }},
-      {{"clear"}, [](N n, S s) -> Action { return Clear{read_color(n.at("clear"), s.target)}; }},
-      {{"push"}, [](N n, S) -> Action { return read_push(n.at("push"), false); }},
-      {{"push_client"}, [](N n, S) -> Action { return read_push(n.at("push_client"), true); }},
-      {{"pop"}, [](N n, S) -> Action { return read_pop(n.at("pop"), false); }},
-      {{"pop_client"}, [](N n, S) -> Action { return read_pop(n.at("pop_client"), true); }},
-      {{"list", "id", "execute"}, read_list},
-      {{"call_list", "from_array"},
-       [](N n, S) -> Action { return CallList{n.at("call_list").integer(1, 64), n.flag("from_array")}; }},
-      {{"inside_begin"}, read_inside_begin},
-      {{"raster_pos", "color"}, [](N n, S s) -> Action { return read_raster_pos(n, s, false); }},
-      {{"window_pos", "color"}, [](N n, S s) -> Action { return read_raster_pos(n, s, true); }},
-      {{"bitmap"}, [](N n, S s) -> Action { return read_pixel_rect(n, s, "bitmap", Bitmap); }},
-      {{"draw_pixels", "color"}, [](N n, S s) -> Action { return read_pixel_rect(n, s, "draw_pixels", DrawPixels); }},
-      {{"copy_pixels", "from"}, [](N n, S s) -> Action { return read_pixel_rect(n, s, "copy_pixels", CopyPixels); }},
-      {{"coord_pointer"}, read_coord_pointer},
-      {{"program"}, read_program}};
+      {"modelview", [](N n, S) -> Action { return LoadMatrix{false, read_modelview(n.at("modelview"))}; }},
+      {"clear", [](N n, S s) -> Action { return Clear{read_color(n.at("clear"), s.target)}; }},
+      {"push", [](N n, S) -> Action { return read_push(n.at("push"), false); }},
+      {"push_client", [](N n, S) -> Action { return read_push(n.at("push_client"), true); }},
+      {"pop", [](N n, S) -> Action { return read_pop(n.at("pop"), false); }},
+      {"pop_client", [](N n, S) -> Action { return read_pop(n.at("pop_client"), true); }},
+      {"list", read_list},
+      {"call_list",
+       [](N n, S) -> Action {
+         return CallList{n.at("call_list").integer(1, limits::display_lists), n.flag("from_array")};
+       }},
+      {"inside_begin", read_inside_begin},
+      {"raster_pos", [](N n, S s) -> Action { return read_raster_pos(n, s, false); }},
+      {"window_pos", [](N n, S s) -> Action { return read_raster_pos(n, s, true); }},
+      {"bitmap", [](N n, S s) -> Action { return read_pixel_rect(n, s, "bitmap", Bitmap); }},
+      {"draw_pixels", [](N n, S s) -> Action { return read_pixel_rect(n, s, "draw_pixels", DrawPixels); }},
+      {"copy_pixels", [](N n, S s) -> Action { return read_pixel_rect(n, s, "copy_pixels", CopyPixels); }},
+      {"coord_pointer", read_coord_pointer},
+      {"program", read_program}};
   return table;
 }
 
 Step read_step(const Node& node, const Scene& scene) {
   std::vector<std::string_view> names;
-  for (const auto& verb : verbs()) {
-    names.push_back(verb.keys.front());
+  for (const auto& kind : form::steps()) {
+    names.push_back(kind.keys.front().name);
     if (!node.find(names.back())) continue;
-    auto keys = verb.keys;
-    keys.emplace_back("error");
-    node.only(keys);
-    Step step{verb.read(node, scene), node.place()};
+    node.only(kind.key_names());
+    Step step{step_readers().at(names.back())(node, scene), node.place()};
     node.read_token("error", tokens::errors, step.stated_error);
     return step;
   }
@@ -231,8 +229,8 @@ Step read_step(const Node& node, const Scene& scene) {
 
 void check_via(const Node& node, Param param, Via via) {
   const auto setter = info(param).setter;
-  if (setter == Setter::Fog && via > Via::Xv) node.fail("glFog comes as f, fv, i, iv, x and xv only.");
-  if (setter == Setter::FogCoord && via >= Via::I && via <= Via::Xv)
+  if (setter == Setter::Fog && info(via).fog_function.empty()) node.fail("glFog comes as f, fv, i, iv, x and xv only.");
+  if (setter == Setter::FogCoord && info(via).coord_function.empty())
     node.fail("glFogCoord comes as f, fv, d, dv, h and hv only.");
 }
 
@@ -240,9 +238,7 @@ std::vector<Assignment> read_assignments(const Node& node, Via via, bool fog_key
   std::vector<Assignment> assignments;
   for (const auto& [key, value] : node.members()) {
     if (fog_keys_only && key == "type") continue;
-    const auto param = fog_keys_only
-                           ? read_param(value, key, [](const ParamInfo& row) { return row.is_fog_key(); })
-                           : read_param(value, key, [](const ParamInfo& row) { return row.setter != Setter::None; });
+    const auto param = read_param(value, key, fog_keys_only ? &ParamInfo::is_fog_key : &ParamInfo::is_settable);
     if (std::ranges::count(assignments, param, &Assignment::param) > 0)
       value.fail(fmt::format("this sets {} a second time. Keep one.", info(param).name));
     if (fog_keys_only && param == Param::Distance && value.is_text() && folded(value.text()) == "any") continue;

@@ -12,7 +12,7 @@ Json numbers(std::span<const double> values) {
 }
 
 template <class Enum>
-Json word(Tokens choices, Enum value) {
+Json spelled(Tokens choices, Enum value) {
   const auto* token = find_token(choices, static_cast<int>(value));
   return token ? Json(token->name) : Json(static_cast<int>(value));
 }
@@ -25,7 +25,7 @@ Json object(const char* key, Json value) {
 
 Json param_value(const ParamInfo& row, const Vec4& value) {
   if (row.kind == ValueKind::Switch) return value[0] != 0;
-  if (row.kind == ValueKind::Choice && value[0] == static_cast<int>(value[0])) return word(*row.choices, value[0]);
+  if (row.kind == ValueKind::Choice && value[0] == static_cast<int>(value[0])) return spelled(row.choices, value[0]);
   return row.size() == 1 ? json_number(value[0]) : numbers(std::span(value).first(row.size()));
 }
 
@@ -33,20 +33,20 @@ struct StepWriter {
   Target target;
 
   [[nodiscard]] Json color(const Color& value) const {
-    return target == Target::Index ? json_number(value[0]) : numbers(value);
+    return info(target).channels == 1 ? json_number(value[0]) : numbers(value);
   }
 
   [[nodiscard]] Json steps(const std::vector<Step>& list) const {
     auto result = Json::array();
     for (const auto& step : list) {
       result.push_back(std::visit(*this, step.action));
-      if (step.stated_error != gl::no_error) result.back()["error"] = word(tokens::errors, step.stated_error);
+      if (step.stated_error != gl::no_error) result.back()["error"] = spelled(tokens::errors, step.stated_error);
     }
     return result;
   }
 
   [[nodiscard]] Json draw(const Draw& draw) const {
-    auto out = object("primitive", word(tokens::primitives, draw.primitive));
+    auto out = object("primitive", spelled(tokens::primitives(), draw.primitive));
     for (const auto& position : draw.positions) out["positions"].push_back(numbers(position));
     if (draw.colors.size() == 1)
       out["color"] = color(draw.colors[0]);
@@ -56,10 +56,10 @@ struct StepWriter {
       out["fog_coords"] = numbers(draw.fog_coords);
     else if (!draw.fog_coords.empty())
       out["fog_coord"] = json_number(draw.fog_coords[0]);
-    if (draw.via != Via::Usual) out["via"] = word(tokens::vias, draw.via);
-    if (draw.route != Route::Usual) out["route"] = word(tokens::routes, draw.route);
-    if (draw.array_type != gl::type_float) out["array_type"] = word(tokens::array_types, draw.array_type);
-    if (draw.layout != Layout::Packed) out["layout"] = word(tokens::layouts, draw.layout);
+    if (draw.via != Via::Usual) out["via"] = spelled(tokens::vias(), draw.via);
+    if (draw.route != Route::Usual) out["route"] = spelled(tokens::routes(), draw.route);
+    if (draw.array_type != gl::type_float) out["array_type"] = spelled(tokens::array_types, draw.array_type);
+    if (draw.layout != Layout::Packed) out["layout"] = spelled(tokens::layouts, draw.layout);
     if (draw.buffer) out["buffer"] = true;
     return out;
   }
@@ -68,7 +68,7 @@ struct StepWriter {
     auto out = object("set", Json::object());
     for (const auto& [param, value] : set.assignments)
       out["set"][std::string(info(param).name)] = param_value(info(param), value);
-    if (set.via != Via::Usual) out["via"] = word(tokens::vias, set.via);
+    if (set.via != Via::Usual) out["via"] = spelled(tokens::vias(), set.via);
     return out;
   }
   Json operator()(const LoadMatrix& load) const {
@@ -92,7 +92,7 @@ struct StepWriter {
   }
   Json operator()(const InsideBegin& inside) const { return object("inside_begin", steps(inside.steps)); }
   Json operator()(const Query& query) const {
-    return {{"query", info(query.param).name}, {"as", word(tokens::query_types, query.type)}};
+    return {{"query", info(query.param).name}, {"as", spelled(tokens::query_types, query.type)}};
   }
   Json operator()(const RasterPos& raster) const {
     return {{raster.window ? "window_pos" : "raster_pos", numbers(raster.position)}, {"color", color(raster.color)}};
@@ -104,23 +104,23 @@ struct StepWriter {
     return {{"copy_pixels", size}, {"from", {rect.from_x, rect.from_y}}};
   }
   Json operator()(const CoordPointer& pointer) const {
-    return object("coord_pointer", {{"type", word(tokens::array_types, pointer.type)},
+    return object("coord_pointer", {{"type", spelled(tokens::array_types, pointer.type)},
                                     {"stride", pointer.stride},
                                     {"offset", pointer.offset},
                                     {"buffer", pointer.buffer}});
   }
   Json operator()(const UseProgram& program) const {
-    Json out = {{"language", word(tokens::languages, program.language)},
-                {"vertex", word(tokens::vertex_stages, program.vertex)},
-                {"fragment", word(tokens::fragment_stages, program.fragment)}};
-    for (const int mode : program.fog_options) out["fog_options"].push_back(word(tokens::modes, mode));
+    Json out = {{"language", spelled(tokens::languages, program.language)},
+                {"vertex", spelled(tokens::vertex_stages, program.vertex)},
+                {"fragment", spelled(tokens::fragment_stages, program.fragment)}};
+    for (const int mode : program.fog_options) out["fog_options"].push_back(spelled(tokens::modes, mode));
     return object("program", out);
   }
 };
 
 Json write_canvas(const Scene& scene) {
   Json out = {{"size", {scene.width, scene.height}}, {"background", StepWriter{scene.target}.color(scene.background)}};
-  if (scene.target != Target::Rgba) out["target"] = word(tokens::targets, scene.target);
+  if (scene.target != Target::Rgba) out["target"] = spelled(tokens::targets(), scene.target);
   if (scene.new_context) out["new_context"] = true;
   if (!scene.stated_needs.empty()) out["needs"] = scene.stated_needs;
   return out;

@@ -1,12 +1,10 @@
-// Cases, and how to get them from JSON.
+// A scene, with what its author says of it.
 #pragma once
 
-#include <filesystem>
 #include <string>
-#include <string_view>
+
 #include <vector>
 
-#include "cases/format/json.hpp"
 #include "cases/scene/scene.hpp"
 
 namespace fogcheck {
@@ -30,31 +28,5 @@ struct Case {
   std::string file;
   std::string json;  ///< The case on its own, with defaults, variables and sweeps filled in.
 };
-
-struct LoadedCases {
-  std::vector<Case> cases;
-  std::vector<std::string> errors;  ///< One message for each bad file or case.
-};
-
-/// Loads files, and every *.json under folders, in name order.
-LoadedCases load_cases(const std::vector<std::filesystem::path>& paths);
-
-/// Loads the text of one case file; `file` is its name in messages.
-LoadedCases parse_cases(std::string_view text, const std::string& file);
-
-/// Reads one case with no defaults, variables or sweep left in it. Throws InputError.
-Case read_case(const Json& json);
-
-bool is_case_name(std::string_view name);
-std::string read_name(const Node& node);
-
-/// Refuses a "format" that this version does not read.
-void check_format(const Node& node);
-
-/// The whole file, refused unread if it is over `most_bytes`. Throws InputError.
-std::string read_file(const std::filesystem::path& path, std::size_t most_bytes);
-
-/// The names of the models, nominal first.
-const std::vector<std::string_view>& model_names();
 
 }  // namespace fogcheck

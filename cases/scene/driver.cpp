@@ -51,41 +51,32 @@ struct NeedFinder {
   void need(std::string_view feature, bool when = true) const {
     if (when && !feature.empty()) needs.emplace(feature);
   }
-  void need_via(Via via) const {
-    need("es1", via == Via::X || via == Via::Xv);
-    need("desktop_gl", via == Via::I || via == Via::Iv);
-    need("nv_half_float", via == Via::H || via == Via::Hv);
+  void need(const Token* word) const {
+    for (const auto feature : word ? word->needs : Needs{}) need(feature);
   }
 
   void operator()(const Set& set) const {
-    need_via(set.via);
-    // A case written for ES names the missing parameters to see them refused.
+    need(&info(set.via).token);
     for (const auto& [param, value] : set.assignments) {
-      need(info(param).feature, !on_es || info(param).setter != Setter::Fog);
-      need("multitexture", param == Param::TextureEnv && value[0] == gl::combine);
-      if (param != Param::Neutral) continue;
-      const auto neutral = static_cast<Neutral>(static_cast<int>(value[0]));
-      need("multitexture", neutral == Neutral::SecondTexture);
-      need("desktop_gl", neutral >= Neutral::ColorMaterial);
-      need("gl14", neutral == Neutral::CubeMap);
-      need("gl21", neutral == Neutral::PointSprite);
+      const auto& row = info(param);
+      // A case written for ES names the missing parameters to see them refused.
+      need(row.feature, !on_es || row.setter != Setter::Fog);
+      if (row.kind == ValueKind::Choice) need(find_token(row.choices, static_cast<int>(value[0])));
     }
   }
   void operator()(const Draw& draw) const {
-    need_via(draw.via);
+    need(&info(draw.via).token);
+    need(&info(draw.route).token);
+    need(&primitive_info(draw.primitive).token);
+    need(find_token(tokens::array_types, draw.array_type));
     need("fog_coord", !draw.fog_coords.empty());
-    need("desktop_gl", draw.primitive >= gl::quads || draw.route >= Route::ArrayElement);
-    need("half_float_array", draw.array_type == gl::type_half);
-    need("buffer_objects", draw.buffer || draw.route == Route::MultiDrawElements);
-    need("gl14", draw.route >= Route::DrawRangeElements && draw.route <= Route::MultiDrawElements);
-    need("gl32", draw.route == Route::Instanced || draw.route == Route::BaseVertex || draw.route == Route::Adjacency);
+    need("buffer_objects", draw.buffer);
   }
   void operator()(const Query& query) const {
     need(info(query.param).feature);
+    need(find_token(tokens::query_types, static_cast<int>(query.type)));
     need("fog_coord", query.param == Param::ArrayBuffer);
-    need("es1", query.type == QueryType::Fixed);
-    need("desktop_gl",
-         query.type == QueryType::Double || (query.type == QueryType::Integer && query.param == Param::Color));
+    need("desktop_gl", query.type == QueryType::Integer && query.param == Param::Color);
   }
   void operator()(const RasterPos& raster) const {
     need("desktop_gl");
@@ -93,7 +84,7 @@ struct NeedFinder {
   }
   void operator()(const CoordPointer& pointer) const {
     need("fog_coord");
-    need("half_float_array", pointer.type == gl::type_half);
+    need(find_token(tokens::array_types, pointer.type));
     need("buffer_objects", pointer.buffer);
   }
   void operator()(const UseProgram& program) const {
@@ -118,10 +109,7 @@ Features needs_of(const Scene& scene) {
   auto needs = scene.stated_needs;
   const NeedFinder finder{needs, needs.contains("es1")};
   finder.need("steps", !is_picture(scene));
-  finder.need("float_target", scene.target == Target::Float);
-  finder.need("clamp_control", scene.target == Target::Float);
-  finder.need("srgb_target", scene.target == Target::Srgb);
-  finder.need("index_target", scene.target == Target::Index);
+  finder.need(&info(scene.target).token);
   finder.need("table_fog", scene.fog_type && !scene.has_range_fog());
   finder.need("range_fog", scene.has_range_fog());
   for_each_step(scene.steps, [&](const Step& step) { std::visit(finder, step.action); });
@@ -157,8 +145,8 @@ Driver ideal_driver(const Scene& scene) {
   if (driver.has("gl32")) driver.version = 32;
   if (driver.has("gl43")) driver.version = 43;
   if (driver.has("gl44")) driver.version = 44;
-  if (scene.target == Target::Float) driver.bits.fill(float_bits);
-  if (scene.target == Target::Index) driver.bits = {8, 0, 0, 0};
+  driver.bits = info(scene.target).bits.value_or(driver.bits);
+  driver.depth_bits = 24;
   return driver;
 }
 

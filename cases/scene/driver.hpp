@@ -23,6 +23,7 @@ struct Driver {
   std::string library;
   ChannelBits bits = {8, 8, 8, 8};
   int subpixel_bits = 4;
+  std::optional<int> depth_bits;  ///< If it says.
   Features features;
   int initial_distance = any_distance;
   int max_point_size = 256;

@@ -9,10 +9,6 @@
 
 namespace fogcheck {
 
-/// Bits in red, green, blue and alpha. 0 is an absent channel, and 32 is floating point.
-using ChannelBits = std::array<int, 4>;
-inline constexpr int float_bits = 32;
-
 /// The step between neighbouring codes, or 0 where there are no codes.
 constexpr double code_step(int bits) { return bits == 0 || bits == float_bits ? 0 : 1.0 / ((1 << bits) - 1); }
 

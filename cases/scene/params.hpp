@@ -1,4 +1,4 @@
-// The GL state that a case can set or query, as one table for the loader, the reference and the GL worker.
+// The GL state that a case can set or query. state_table.inc has its rows.
 #pragma once
 
 #include <array>
@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "cases/scene/tokens.hpp"
 
@@ -14,80 +15,58 @@ namespace fogcheck {
 using Vec4 = std::array<double, 4>;
 
 enum class Param : std::uint8_t {
-  // The keys of a case's "fog".
-  Enabled,
-  Mode,
-  Density,
-  Start,
-  End,
-  Color,
-  Index,
-  Source,
-  Distance,
-  Hint,
-  // The rest of fog's state.
-  Coord,
-  ColorSum,
-  RasterDistance,
-  Array,
-  ArrayType,
-  ArrayStride,
-  ArrayBuffer,
-  ArrayPointer,
-  NoSuchParam,
-  // Just enough of the other stages to show where fog stands among them.
-  FlatShading,
-  DepthTest,
-  DepthWrite,
-  DepthRange,
-  PolygonOffset,
-  Blend,
-  BlendFunc,
-  AlphaTest,
-  AlphaRef,
-  AlphaWrite,
-  Dither,
-  Srgb,
-  ClampFragment,
-  ClampVertex,
-  PointSize,
-  LineWidth,
-  PolygonMode,
-  CullFace,
-  Neutral,
-  Texture,
-  Texel,
-  TextureEnv,
-  Lighting,
-  Emission,
-  Specular,
-  SeparateSpecular,
-  SecondaryColor,
-  Attribute5,
+#define STATE(id, ...) id,
+#define BEFORE_USE(...)
+#include "cases/scene/state_table.inc"
 };
-inline constexpr std::size_t param_count = static_cast<std::size_t>(Param::Attribute5) + 1;
 
-enum class ValueKind : std::uint8_t { Switch, Choice, Number, Pair, Color };
+inline constexpr std::size_t param_count = std::size({
+#define STATE(id, ...) Param::id,
+#define BEFORE_USE(...)
+#include "cases/scene/state_table.inc"  // NOLINT(readability-duplicate-include)
+});
 
-/// The GL command that sets a parameter.
-enum class Setter : std::uint8_t { Fog, Enable, FogCoord, ClientState, Other, None };
+enum class ValueKind : std::uint8_t { Switch, Choice, Number, Pair, Rgba };
+
+/// The GL command that sets a parameter. Own stands for the calls in its row.
+enum class Setter : std::uint8_t { Own, Fog, Enable, FogCoord, ClientState, None };
+
+/// Whose state it is. A FogKey is a key of a case's "fog", and Nobody's is a name that GL must refuse.
+enum class Owner : std::uint8_t { OtherStage, FogKey, Fog, FogArray, Nobody };
+
+/// The reference's short cuts that are known to be right whatever a parameter's value.
+struct ShortCuts {
+  bool hiding = false;  ///< Leaving out what a draw hides, and working out a flat colour just once.
+  bool lanes = false;   ///< Accepting pixels by the vector test.
+};
+
+struct NumberRange {
+  double low = 0;
+  double high = 0;
+  bool whole = false;
+};
 
 struct ParamInfo {
   Param param;
   std::string_view name;
-  std::string_view gl_name;
-  int gl_value;
+  std::string_view gl_name = {};
+  std::string_view old_gl_name = {};  ///< Before GL 1.5.
+  int gl_value = 0;
+  Owner owner = Owner::OtherStage;
   ValueKind kind;
-  Setter setter;
+  std::vector<Token> choices = {};
+  std::optional<NumberRange> range = {};  ///< What a case may give.
+  Setter setter = Setter::Own;
   Vec4 initial = {};
   int groups = 0;                 ///< The PushAttrib groups that hold it.
   std::string_view feature = {};  ///< What a driver needs for it, beyond GL 1.1 or ES 1.1.
-  const Tokens* choices = nullptr;
+  ShortCuts short_cuts = {};
 
-  [[nodiscard]] std::size_t size() const { return kind == ValueKind::Color ? 4 : kind == ValueKind::Pair ? 2 : 1; }
-  [[nodiscard]] bool is_fog_key() const { return param <= Param::Hint; }
-  [[nodiscard]] bool is_queryable() const { return param <= Param::ArrayPointer; }
-  [[nodiscard]] bool is_client_state() const { return param >= Param::Array && param <= Param::ArrayPointer; }
+  [[nodiscard]] std::size_t size() const { return kind == ValueKind::Rgba ? 4 : kind == ValueKind::Pair ? 2 : 1; }
+  [[nodiscard]] bool is_fog_key() const { return owner == Owner::FogKey; }
+  [[nodiscard]] bool is_client_state() const { return owner == Owner::FogArray; }
+  [[nodiscard]] bool is_queryable() const { return is_fog_key() || owner == Owner::Fog || is_client_state(); }
+  [[nodiscard]] bool is_settable() const { return setter != Setter::None; }
 };
 
 std::span<const ParamInfo> all_params();
@@ -107,6 +86,9 @@ class ParamValues {
   [[nodiscard]] int choice(Param param) const { return static_cast<int>(number(param)); }
   [[nodiscard]] bool on(Param param) const { return number(param) != 0; }
   void set(Param param, double value) { (*this)[param] = {value}; }
+
+  /// Those that every parameter allows which is off its initial value.
+  [[nodiscard]] ShortCuts short_cuts() const;
 
  private:
   std::array<Vec4, param_count> values_{};

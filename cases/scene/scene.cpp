@@ -83,7 +83,8 @@ bool is_picture(const Scene& scene) {
                    },
                    [&](const Draw& draw) {
                      drawn = true;
-                     return draw.primitive >= gl::triangles && draw.primitive <= gl::triangle_fan &&
+                     return (draw.primitive == gl::triangles || draw.primitive == gl::triangle_strip ||
+                             draw.primitive == gl::triangle_fan) &&
                             draw.route == Route::Usual && draw.via == Via::Usual;
                    },
                    [](const auto&) { return false; }},

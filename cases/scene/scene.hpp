@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-#include "cases/scene/params.hpp"
+#include "cases/scene/routes.hpp"
 
 namespace fogcheck {
 
@@ -20,27 +20,10 @@ using Color = Vec4;
 using Matrix = std::array<double, 16>;
 inline constexpr Matrix identity = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
 
-/// The suffix of the glFog or glFogCoord entry point to use.
-enum class Via : std::uint8_t { Usual, F, Fv, I, Iv, X, Xv, D, Dv, H, Hv };
 enum class QueryType : std::uint8_t { Float, Double, Integer, Boolean, Fixed, IsEnabled };
-/// Usual is Begin/End on GL and DrawArrays on ES. ES has none from ArrayElement on, and from Rect on none uses arrays.
-enum class Route : std::uint8_t {
-  Usual,
-  DrawArrays,
-  DrawElements,
-  ArrayElement,
-  InterleavedArrays,
-  DrawRangeElements,
-  MultiDrawArrays,
-  MultiDrawElements,
-  Instanced,
-  BaseVertex,
-  Rect,
-  Evaluator,
-  Adjacency
-};
+
 /// A feature of GL that is switched on and set so as to change no pixel. Drivers often take another path for it.
-/// ES has none from ColorMaterial on.
+
 enum class Neutral : std::uint8_t {
   None,
   Scissor,
@@ -60,7 +43,7 @@ enum class Neutral : std::uint8_t {
   PointSprite
 };
 enum class Layout : std::uint8_t { Packed, Strided, Interleaved, Sparse };
-enum class Target : std::uint8_t { Rgba, Float, Srgb, Index };
+
 enum class Language : std::uint8_t { Glsl, Arb };
 
 // The reference runs no shader text, so a case picks from these; docs/cases.md says what each computes.
@@ -103,7 +86,8 @@ struct Draw {
   Layout layout = Layout::Packed;
   bool buffer = false;
 
-  [[nodiscard]] bool uses_arrays() const { return route != Route::Usual && route < Route::Rect; }
+  [[nodiscard]] bool uses_arrays() const { return info(route).input != RouteInfo::Input::Immediate; }
+  [[nodiscard]] Shape shape() const { return primitive_info(primitive).shape; }
   [[nodiscard]] const Color& color(std::size_t vertex) const { return colors[colors.size() == 1 ? 0 : vertex]; }
 };
 

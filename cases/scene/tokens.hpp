@@ -1,6 +1,7 @@
 // The GL constants that a scene can mention, so that nothing but a GL worker needs GL's headers.
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 #include <string_view>
@@ -30,18 +31,27 @@ inline constexpr int client_pixel_store_bit = 0x1, client_vertex_array_bit = 0x2
 /// Stands for the distance mode of a driver that has not been given one.
 inline constexpr int any_distance = 0;
 
+/// The features that a driver needs for something, beyond GL 1.1 or ES 1.1.
+using Needs = std::array<std::string_view, 3>;
+
 /// One word that a case may use. Where several share a value, the first is the one that fogcheck writes.
 struct Token {
   std::string_view name;
   int value = 0;
   std::string_view gl_name = {};
+  Needs needs = {};
 };
 using Tokens = std::span<const Token>;
 
+/// A word for one of fogcheck's own enumerations.
+template <class Enum>
+constexpr Token word(std::string_view name, Enum value, Needs needs = {}) {
+  return {name, static_cast<int>(value), {}, needs};
+}
+
 namespace tokens {
-extern const Tokens modes, sources, distances, hints, array_types, primitives, texture_envs, blend_funcs, clamps,
-    errors, groups, client_groups, vias, query_types, routes, layouts, targets, languages, vertex_stages,
-    fragment_stages, polygon_modes, neutrals;
+extern const Tokens modes, distances, hints, array_types, clamps, errors, groups, client_groups, query_types, layouts,
+    languages, vertex_stages, fragment_stages, neutrals;
 }
 
 /// Lower case without GL's prefix: the form in which typed words are compared.

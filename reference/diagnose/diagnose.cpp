@@ -213,7 +213,7 @@ class Detective {
   }
 
   void try_ignored(Param param, Via via) {
-    const auto suffix = find_token(tokens::vias, static_cast<int>(via))->name;
+    const auto suffix = find_token(tokens::vias(), static_cast<int>(via))->name;
     if (info(param).setter != Setter::Fog) return;
     try_scene(fmt::format("ignored-{}-via-{}", info(param).name, suffix),
               fmt::format("glFog{} did not set {}", suffix, param_name(param)), [&](std::vector<Step>& steps) {

@@ -5,12 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "cases/scene/model_name.hpp"
 #include "reference/state/trace.hpp"
 
 namespace fogcheck {
-
-enum class Distance : std::uint8_t { Plane, Radial, Signed };
-enum class Evaluation : std::uint8_t { Fragment, VertexDistance, Vertex };
 
 struct Model {
   Distance distance = Distance::Plane;

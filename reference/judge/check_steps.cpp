@@ -9,7 +9,7 @@ namespace {
 std::string number_text(double value, const Query& query) {
   const auto& row = info(query.param);
   const bool named = row.kind == ValueKind::Choice && query.type != QueryType::Boolean && std::abs(value) < 1 << 24;
-  if (named && value == std::floor(value)) return gl_spelling(*row.choices, static_cast<int>(value));
+  if (named && value == std::floor(value)) return gl_spelling(row.choices, static_cast<int>(value));
   return value == std::floor(value) ? fmt::format("{:.0f}", value) : fmt::format("{:.7g}", value);
 }
 

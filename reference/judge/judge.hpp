@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "cases/scene/case.hpp"
+#include "cases/format/load.hpp"
 #include "reference/raster/canvas.hpp"
 
 namespace fogcheck {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "cases/scene/case.hpp"
+#include "cases/format/load.hpp"
 #include "reference/raster/canvas.hpp"
 
 namespace fogcheck {

@@ -15,7 +15,7 @@ Interval nearest_integer(Interval value) {
 Interval converted(Interval value, const ParamInfo& row, QueryType type) {
   if (!value.is_bounded()) return Interval::everything();
   const bool whole = row.kind == ValueKind::Choice || row.kind == ValueKind::Switch || row.is_client_state();
-  const bool color = row.kind == ValueKind::Color;
+  const bool color = row.kind == ValueKind::Rgba;
   if (type == QueryType::Boolean || type == QueryType::IsEnabled) {
     // The old mapping of integer colours sends 0 to 2e-10.
     const bool maybe_zero = value.widened(color ? 1e-9 : 0).contains(0);

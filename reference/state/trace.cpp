@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "cases/format/json.hpp"
+#include "cases/scene/input_error.hpp"
 #include "cases/scene/limits.hpp"
 
 namespace fogcheck {
@@ -73,7 +73,7 @@ class Machine {
       draw.fog_coords.clear();
       draw.coords_per_vertex = false;
     }
-    if (draw.array_type == gl::type_half || draw.via == Via::H || draw.via == Via::Hv)
+    if (draw.array_type == gl::type_half || info(draw.via).number == ViaInfo::Number::Half)
       for (auto& coord : draw.fog_coords) coord = from_half(to_half(coord));
     if (draw.fog_coords.empty())
       draw.fog_coords = {current_coord()};
@@ -82,7 +82,7 @@ class Machine {
     else if (driver_.version < 43 || side_ == Side::Server)
       set_coord(indeterminate);
     check_neutral();
-    if (draw.primitive >= gl::triangles && params().choice(Param::PolygonMode) != gl::fill && params().on(Param::Blend))
+    if (draw.shape() == Shape::Face && params().choice(Param::PolygonMode) != gl::fill && params().on(Param::Blend))
       refuse("an unfilled polygon cannot be blended, as GL gives its edges no order.");
     trace_.batches.push_back({std::move(draw), state_});
   }
@@ -232,13 +232,13 @@ class Machine {
     const auto& row = info(param);
     const bool absent = driver_.api == Api::Es1 && (param == Param::Index || param == Param::Source);
     if (param == Param::NoSuchParam || absent || is_scalar_color(param, via)) return gl::invalid_enum;
-    if (row.kind == ValueKind::Choice && !find_token(*row.choices, static_cast<int>(std::lround(value[0]))))
+    if (row.kind == ValueKind::Choice && !find_token(row.choices, static_cast<int>(std::lround(value[0]))))
       return gl::invalid_enum;
     return param == Param::Density && value[0] < 0 ? gl::invalid_value : gl::no_error;
   }
 
   static bool is_scalar_color(Param param, Via via) {
-    return param == Param::Color && (via == Via::F || via == Via::I || via == Via::X);
+    return param == Param::Color && via != Via::Usual && !info(via).by_pointer;
   }
 
   /// Before GL 3.0 the fog colour is clamped as it is set. Clamping it where it is used and queried comes to the same.
@@ -253,12 +253,12 @@ class Machine {
     for (auto& number : value) {
       if (info(param).kind == ValueKind::Choice)
         number = std::round(number);
-      else if (info(param).setter == Setter::Fog && (via == Via::X || via == Via::Xv))
+      else if (info(param).setter == Setter::Fog && info(via).number == ViaInfo::Number::Fixed)
         number = std::round(number * 65536) / 65536;
       if (param == Param::Color && via == Via::Iv) number = std::max(number / 2147483647, -1.0);
     }
     if (param == Param::Coord)
-      return set_coord(via == Via::H || via == Via::Hv ? from_half(to_half(value[0])) : value[0]);
+      return set_coord(info(via).number == ViaInfo::Number::Half ? from_half(to_half(value[0])) : value[0]);
     coord_aliased_ |= param == Param::Attribute5;
     params()[param] = value;
   }

@@ -1,7 +1,8 @@
-// list, validate and reference: the commands that need no driver.
+// list, validate, schema and reference: the commands that need no driver.
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "cases/format/forms.hpp"
 #include "cases/format/scene_json.hpp"
 #include "reference/judge/judge.hpp"
 #include "reports/formats/formats.hpp"
@@ -23,6 +24,11 @@ int validate_command(const Options& options) {
   for (const auto* one : selection.cases()) pixels += one->expect.size();
   fmt::print("{} and {} agree with the reference.\n", counted(selection.cases().size(), "case"),
              counted(pixels, "expected pixel"));
+  return exit_holds;
+}
+
+int schema_command(const Options& /*options*/) {
+  fmt::print("{}", pretty(case_schema()));
   return exit_holds;
 }
 

@@ -130,7 +130,7 @@ CaseResult check_image(const Job& job, const Options& options) {
   const auto& the_case = *job.the_case;
   if (has_queries_or_errors(the_case.scene))
     return bare_result(the_case, Status::Skip, "an image cannot show queries and errors");
-  if (the_case.scene.target == Target::Float || the_case.scene.target == Target::Index)
+  if (!info(the_case.scene.target).holds_unit_colors)
     return bare_result(the_case, Status::Skip, "a PNG cannot hold floats or colour indices");
   const auto path = fs::path(options.images) / (the_case.name + ".png");
   if (!fs::exists(path))

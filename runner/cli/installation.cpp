@@ -5,7 +5,7 @@
 #include <regex>
 
 #include "cases/format/driver_json.hpp"
-#include "cases/scene/case.hpp"
+#include "cases/format/load.hpp"
 #include "cases/scene/limits.hpp"
 
 namespace fs = std::filesystem;

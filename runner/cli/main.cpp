@@ -5,8 +5,9 @@
 
 #include <csignal>
 
-#include "cases/scene/case.hpp"
+#include "cases/format/load.hpp"
 #include "cases/scene/limits.hpp"
+#include "cases/scene/model_name.hpp"
 #include "reports/formats/formats.hpp"
 #include "runner/cli/options.hpp"
 
@@ -179,6 +180,8 @@ int dispatch(int argc, char** argv) {
   add_paths(command("validate", "Load cases and hold their expected pixels against the reference", validate_command,
                     "  fogcheck validate my-cases/"),
             options);
+
+  command("schema", "Print the JSON Schema of a case file", schema_command, "  fogcheck schema > case.schema.json");
 
   auto& reference = command("reference", "Write each case's resolved scene and nominal image", reference_command,
                             "  fogcheck reference --pictures --out scenes");

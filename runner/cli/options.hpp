@@ -53,6 +53,7 @@ int run_command(const Options& options);
 int check_command(const Options& options);
 int list_command(const Options& options);
 int validate_command(const Options& options);
+int schema_command(const Options& options);
 int reference_command(const Options& options);
 int report_command(const Options& options);
 int drivers_command(const Options& options);

@@ -7,7 +7,7 @@
 
 #include <cstring>
 
-#include "cases/scene/case.hpp"
+#include "cases/format/load.hpp"
 #include "cases/scene/limits.hpp"
 #include "reports/formats/formats.hpp"
 

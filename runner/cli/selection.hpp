@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cases/scene/case.hpp"
+#include "cases/format/load.hpp"
 #include "runner/cli/options.hpp"
 
 namespace fogcheck {

@@ -4,9 +4,10 @@
 #include <nlohmann/json.hpp>
 
 #include "cases/format/driver_json.hpp"
+#include "cases/format/load.hpp"
 #include "cases/format/scene_json.hpp"
-#include "cases/scene/case.hpp"
 #include "cases/scene/limits.hpp"
+#include "cases/scene/model_name.hpp"
 #include "runner/workers/serve/serve.hpp"
 
 namespace fogcheck {

@@ -1,7 +1,7 @@
 // One running worker, from the runner's side.
 #pragma once
 
-#include "cases/scene/case.hpp"
+#include "cases/format/load.hpp"
 #include "cases/scene/driver.hpp"
 #include "runner/cli/options.hpp"
 #include "runner/execute/process.hpp"

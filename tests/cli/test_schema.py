@@ -49,16 +49,5 @@ class Schema(CliTest):
         refused = set(re.findall(r"^bad/(\d+)\.json", self.fogcheck("validate", "bad", code=2), re.M))
         self.assertEqual([mutant for number, mutant in enumerate(mutants) if str(number) not in refused], [])
 
-    def test_both_know_the_same_keys_and_words(self):
-        definitions = SCHEMA["definitions"]
-        keys = lambda name: set(definitions[name]["properties"])
-        words = lambda name: set(definitions[name]["anyOf"][0]["enum"])
-        odd, draw = "zzzzzzzzzzzzzzzzzzzz", {"rect": [0, 0, 1, 1], "z": 0}
-        for members, expected in (({odd: 1}, keys("case") - {"sweep"}), ({"fog": {odd: 1}}, keys("fog") - {"type"}), ({"geometry": [{odd: 1}]}, keys("draw")),
-                                  ({"steps": [{"set": {odd: 1}}]}, keys("state")), ({"steps": [{"query": odd}]}, words("queryable")), ({"needs": [odd]}, words("feature")),
-                                  ({"steps": [{"set": {"neutral": odd}}]}, words("neutral")), ({"steps": [{"push": odd}]}, words("group")), ({"geometry": [{**draw, "route": odd}]}, words("route")),
-                                  ({"steps": [{"program": {"vertex": odd}}]}, words("vertex")), ({"steps": [{"program": {"fragment": odd}}]}, words("fragment"))):
-            text = self.fogcheck("validate", self.write("a.json", {"name": "a", **members}), code=2)
-            self.assertEqual(set(re.search(r"one of:? (.*?)(, but|\.$)", text, re.M)[1].split(", ")), expected)
-        rules = json.loads((SOURCE / "cases/rules.json").read_text())
-        self.assertEqual(words("rule"), {rule["id"] for topic in rules.values() for rule in topic})
+    def test_the_kept_schema_is_the_one_that_the_tables_give(self):
+        self.assertEqual(json.loads(self.fogcheck("schema")), SCHEMA, "run: fogcheck schema > cases/case.schema.json")

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "cases/scene/case.hpp"
+#include "cases/format/load.hpp"
 #include "reference/judge/judge.hpp"
 
 namespace fogcheck {

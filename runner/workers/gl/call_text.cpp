@@ -1,6 +1,7 @@
 // Calls and their memory, as C.
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -10,6 +11,24 @@ namespace fogcheck {
 namespace {
 
 using Type = Buffer::Type;
+
+struct TypeInfo {
+  Type type;
+  std::size_t size;
+  const char* in_c;
+};
+
+const TypeInfo& type_info(Type type) {
+  static constexpr TypeInfo table[] = {{Type::Float, 4, "GLfloat"},
+                                       {Type::Double, 8, "double"},
+                                       {Type::Int, 4, "GLint"},
+                                       {Type::Uint, 4, "GLuint"},
+                                       {Type::Ushort, 2, "GLushort"},
+                                       {Type::Ubyte, 1, "GLubyte"},
+                                       {Type::Pointer, sizeof(void*), "void *"},
+                                       {Type::Text, 1, "char"}};
+  return *std::ranges::find(table, type, &TypeInfo::type);
+}
 
 std::string number_text(double value, bool single) {
   if (std::isnan(value)) return "NAN";
@@ -28,10 +47,7 @@ std::string elements(const Buffer& buffer, std::size_t per_line) {
 
 }  // namespace
 
-std::size_t Buffer::element_size(Type type) {
-  constexpr std::size_t sizes[] = {4, 8, 4, 4, 2, 1, sizeof(void*), 1};
-  return sizes[static_cast<int>(type)];
-}
+std::size_t Buffer::element_size(Type type) { return type_info(type).size; }
 
 std::size_t Buffer::count() const { return bytes.size() / element_size(type); }
 
@@ -59,10 +75,10 @@ std::string buffer_definition(const Buffer& buffer) {
     return fmt::format("static const char *{} =\n    \"{}\";", buffer.name, text);
   }
   if (buffer.type == Type::Pointer)
-    return fmt::format("static {}void *{}[] = {{(void *){}}};", buffer.name.starts_with("answer") ? "" : "const ",
-                       buffer.name, buffer.number(0));
-  constexpr const char* types[] = {"GLfloat", "double", "GLint", "GLuint", "GLushort", "GLubyte"};
-  return fmt::format("static {} {}[] = {};", types[static_cast<int>(buffer.type)], buffer.name, elements(buffer, 16));
+    return fmt::format("static {}void *{}[] = {{(void *){}}};", buffer.is_answer ? "" : "const ", buffer.name,
+                       buffer.number(0));
+
+  return fmt::format("static {} {}[] = {};", type_info(buffer.type).in_c, buffer.name, elements(buffer, 16));
 }
 
 std::string call_text(const Call& call, const CallPlan& plan, bool inline_data) {
@@ -72,7 +88,7 @@ std::string call_text(const Call& call, const CallPlan& plan, bool inline_data) 
       [&](const TextList& list) { return '&' + plan.buffers[list.buffer].name; },
       [&](const Address& address) {
         const auto& buffer = plan.buffers[address.buffer];
-        if (inline_data && buffer.name.starts_with("answer")) return std::string("&answer");
+        if (inline_data && buffer.is_answer) return std::string("&answer");
         if (inline_data && buffer.count() <= 16) return elements(buffer, 16);
         return address.offset == 0 ? buffer.name : fmt::format("(char *){} + {}", buffer.name, address.offset);
       }};

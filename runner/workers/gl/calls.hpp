@@ -18,6 +18,7 @@ struct Buffer {
   std::string name;
   Type type = Type::Float;
   std::vector<std::uint8_t> bytes;
+  bool is_answer = false;  ///< A query writes to it.
 
   [[nodiscard]] std::size_t count() const;
   [[nodiscard]] double number(std::size_t index) const;

@@ -56,45 +56,18 @@ void invoke(void* address, Invocation& invocation) {
 
 void wipe(void* memory, int value, std::size_t size) { std::memset(memory, value, size); }
 
-#define ENTRY(function) {#function, invoke<decltype(function)>}
 // OpenGL ES's functions have the types of their OES forms.
-#define ES_ENTRY(function) {#function, invoke<decltype(function##OES)>}
+[[maybe_unused]] decltype(glFogxOES)* glFogx;
+[[maybe_unused]] decltype(glFogxvOES)* glFogxv;
+[[maybe_unused]] decltype(glGetFixedvOES)* glGetFixedv;
+[[maybe_unused]] decltype(glClipPlanefOES)* glClipPlanef;
 
+/// The build lists every function that the tables and the planner name.
 const std::unordered_map<std::string_view, void (*)(void*, Invocation&)>& invokers() {
-  // clang-format off
   static const std::unordered_map<std::string_view, void (*)(void*, Invocation&)> table = {
-      ENTRY(glFogf), ENTRY(glFogfv), ENTRY(glFogi), ENTRY(glFogiv), ES_ENTRY(glFogx), ES_ENTRY(glFogxv), ENTRY(glHint),
-      ENTRY(glFogCoordf), ENTRY(glFogCoordfv), ENTRY(glFogCoordd), ENTRY(glFogCoorddv), ENTRY(glFogCoordhNV),
-      ENTRY(glFogCoordhvNV), ENTRY(glFogCoordPointer),
-      ENTRY(glGetError), ENTRY(glGetFloatv), ENTRY(glGetDoublev), ENTRY(glGetIntegerv), ENTRY(glGetBooleanv),
-      ES_ENTRY(glGetFixedv), ENTRY(glGetPointerv), ENTRY(glIsEnabled),
-      ENTRY(glEnable), ENTRY(glDisable), ENTRY(glEnableClientState), ENTRY(glDisableClientState),
-      ENTRY(glPushAttrib), ENTRY(glPopAttrib), ENTRY(glPushClientAttrib), ENTRY(glPopClientAttrib),
-      ENTRY(glNewList), ENTRY(glEndList), ENTRY(glCallList), ENTRY(glCallLists), ENTRY(glDeleteLists),
-      ENTRY(glViewport), ENTRY(glMatrixMode), ENTRY(glLoadMatrixf), ENTRY(glClear), ENTRY(glClearColor),
-      ENTRY(glClearIndex), ENTRY(glFinish),
-      ENTRY(glBegin), ENTRY(glEnd), ENTRY(glVertex2f), ENTRY(glVertex3f), ENTRY(glVertex4f), ENTRY(glColor4f), ENTRY(glIndexf),
-      ENTRY(glSecondaryColor3f), ENTRY(glVertexAttrib1f),
-      ENTRY(glVertexPointer), ENTRY(glColorPointer), ENTRY(glIndexPointer), ENTRY(glInterleavedArrays),
-      ENTRY(glDrawArrays), ENTRY(glDrawElements), ENTRY(glArrayElement), ENTRY(glDrawRangeElements), ENTRY(glRectf),
-      ENTRY(glMultiDrawArrays), ENTRY(glMultiDrawElements), ENTRY(glDrawArraysInstanced), ENTRY(glDrawElementsBaseVertex),
-      ENTRY(glBindBuffer), ENTRY(glBufferData), ENTRY(glDeleteBuffers),
-      ENTRY(glRasterPos4f), ENTRY(glWindowPos2f), ENTRY(glWindowPos3f), ENTRY(glBitmap), ENTRY(glDrawPixels), ENTRY(glCopyPixels),
-      ENTRY(glShadeModel), ENTRY(glDepthRange), ENTRY(glDepthRangef), ENTRY(glPolygonOffset), ENTRY(glBlendFunc),
-      ENTRY(glAlphaFunc), ENTRY(glClampColor), ENTRY(glPointSize), ENTRY(glLineWidth), ENTRY(glPolygonMode),
-      ENTRY(glScissor), ENTRY(glClipPlane), ES_ENTRY(glClipPlanef), ENTRY(glLightModelf), ENTRY(glLightModelfv),
-      ENTRY(glColorMaterial), ENTRY(glActiveTexture), ENTRY(glBindTexture), ENTRY(glDeleteTextures),
-      ENTRY(glMultiTexCoord4f), ENTRY(glFrontFace), ENTRY(glCullFace), ENTRY(glDepthMask), ENTRY(glColorMask),
-      ENTRY(glLightf), ENTRY(glMap2f), ENTRY(glMapGrid2f), ENTRY(glEvalMesh2),
-      ENTRY(glTexImage2D), ENTRY(glTexParameterf), ENTRY(glTexEnvf), ENTRY(glMaterialfv), ENTRY(glLightModeli),
-      ENTRY(glGenFramebuffers), ENTRY(glBindFramebuffer), ENTRY(glDeleteFramebuffers), ENTRY(glGenRenderbuffers),
-      ENTRY(glBindRenderbuffer), ENTRY(glRenderbufferStorage), ENTRY(glFramebufferRenderbuffer),
-      ENTRY(glDeleteRenderbuffers),
-      ENTRY(glCreateProgram), ENTRY(glCreateShader), ENTRY(glShaderSource), ENTRY(glCompileShader),
-      ENTRY(glAttachShader), ENTRY(glDeleteShader), ENTRY(glLinkProgram), ENTRY(glUseProgram), ENTRY(glDeleteProgram),
-      ENTRY(glBindProgramARB), ENTRY(glProgramStringARB), ENTRY(glDeleteProgramsARB),
+#define ENTRY(function) {#function, invoke<std::remove_pointer_t<decltype(function)>>},
+#include "entry_points.inc"
       {"memset", invoke<decltype(wipe)>}};
-  // clang-format on
   return table;
 }
 
@@ -204,7 +177,8 @@ Driver GlApi::describe(bool es1) {
       driver.features.insert(offer.feature);
   driver.features.insert("steps");
   if (es1) driver.features.insert({"es1", "multitexture"});
-  if (integer(GL_DEPTH_BITS) >= 16) driver.features.insert("depth_buffer");
+  driver.depth_bits = std::min(integer(GL_DEPTH_BITS), 64);
+  if (driver.depth_bits >= 16) driver.features.insert("depth_buffer");
   if (!driver.has("clamp_control")) driver.features.insert("clamp_on_set");
   if (driver.has("fog_distance")) driver.initial_distance = integer(GL_FOG_DISTANCE_MODE_NV);
   if (driver.has("gl44")) driver.max_stride = integer(GL_MAX_VERTEX_ATTRIB_STRIDE);

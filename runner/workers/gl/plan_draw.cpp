@@ -13,13 +13,6 @@ constexpr double decoy = 999;
 
 }  // namespace
 
-void Planner::set_color(const Color& color) {
-  if (scene_.target == Target::Index)
-    call("glIndexf", color[0]);
-  else
-    call("glColor4f", color[0], color[1], color[2], color[3]);
-}
-
 void Planner::operator()(const Draw& draw) {
   if (draw.colors.size() == 1) set_color(draw.colors[0]);
   if (!draw.coords_per_vertex && !draw.fog_coords.empty()) set_coord(draw.fog_coords[0], draw.via);
@@ -35,7 +28,7 @@ void Planner::operator()(const Draw& draw) {
 
 void Planner::draw_immediately(const Draw& draw) {
   const bool adjacency = draw.route == Route::Adjacency;
-  call("glBegin", adjacency ? NAMED(GL_TRIANGLES_ADJACENCY) : named(tokens::primitives, draw.primitive));
+  call("glBegin", adjacency ? NAMED(GL_TRIANGLES_ADJACENCY) : named(tokens::primitives(), draw.primitive));
   for (std::size_t i = 0; i < draw.positions.size(); ++i) {
     if (draw.colors.size() > 1) set_color(draw.colors[i]);
     if (draw.coords_per_vertex) set_coord(draw.fog_coords[i], draw.via);
@@ -109,9 +102,7 @@ void Planner::point_arrays(const Draw& draw, const std::vector<std::size_t>& ord
 
 void Planner::draw_arrays(const Draw& draw) {
   const auto count = draw.positions.size();
-  const bool indexed = draw.route == Route::DrawElements || draw.route == Route::ArrayElement ||
-                       draw.route == Route::DrawRangeElements || draw.route == Route::MultiDrawElements ||
-                       draw.route == Route::BaseVertex;
+  const bool indexed = info(draw.route).input == RouteInfo::Input::IndexedArrays;
   // Indexed routes store the vertices backwards, so that ignoring the indices shows.
   std::vector<std::size_t> order(count);
   std::vector<double> indices(count);
@@ -126,15 +117,12 @@ void Planner::draw_arrays(const Draw& draw) {
     call("glInterleavedArrays", NAMED(GL_T4F_V4F), 0, data("records", Type::Float, records));
     call("glDisableClientState", NAMED(GL_TEXTURE_COORD_ARRAY));
   }
-  const auto color_array = scene_.target == Target::Index ? NAMED(GL_INDEX_ARRAY) : NAMED(GL_COLOR_ARRAY);
+  std::optional<Named> color_array;
   if (draw.colors.size() > 1) {
     std::vector<double> colors(4, 0);
     for (const auto i : order) colors.insert(colors.end(), draw.colors[i].begin(), draw.colors[i].end());
-    if (scene_.target == Target::Index)
-      call("glIndexPointer", NAMED(GL_FLOAT), 4 * sizeof(GLfloat), data("indices", Type::Float, colors));
-    else
-      call("glColorPointer", 4, NAMED(GL_FLOAT), 0, data("colors", Type::Float, colors));
-    call("glEnableClientState", color_array);
+    color_array = point_colors(colors);
+    call("glEnableClientState", *color_array);
   }
   // An array keeps the buffer that was bound with its pointer, whatever is bound at the draw.
   const bool other_buffer = draw.buffer && draw.layout == Layout::Sparse;
@@ -146,11 +134,11 @@ void Planner::draw_arrays(const Draw& draw) {
   issue_arrays(draw, indices);
   if (other_buffer) call_from(15, "ARB", "glBindBuffer", NAMED(GL_ARRAY_BUFFER), 0);
   call("glDisableClientState", NAMED(GL_VERTEX_ARRAY));
-  if (draw.colors.size() > 1) call("glDisableClientState", color_array);
+  if (color_array) call("glDisableClientState", *color_array);
 }
 
 void Planner::issue_arrays(const Draw& draw, const std::vector<double>& indices) {
-  const auto primitive = named(tokens::primitives, draw.primitive);
+  const auto primitive = named(tokens::primitives(), draw.primitive);
   const auto count = indices.size();
   // Between them, the routes use each size of index.
   const auto elements = [&](Type least, std::span<const double> values) {

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "cases/scene/limits.hpp"
 #include "runner/workers/gl/planner.hpp"
 
 namespace fogcheck {
@@ -38,10 +39,7 @@ CallPlan Planner::plan() {
 }
 
 void Planner::set_up() {
-  plan_.bits = driver_.bits;
-  if (scene_.target == Target::Srgb) plan_.bits.fill(8);
-  if (scene_.target == Target::Float) plan_.bits.fill(float_bits);
-  if (scene_.target == Target::Index) plan_.bits = {8, 0, 0, 0};
+  plan_.bits = info(scene_.target).bits.value_or(driver_.bits);
   const int deepest = std::ranges::max(plan_.bits);
   plan_.sample = deepest <= 8 ? Image::Sample::U8 : deepest <= 16 ? Image::Sample::U16 : Image::Sample::F32;
   plan_.read_type = deepest <= 8 ? NAMED(GL_UNSIGNED_BYTE) : deepest <= 16 ? NAMED(GL_UNSIGNED_SHORT) : NAMED(GL_FLOAT);
@@ -83,7 +81,7 @@ void Planner::reset() {
     call("glFogCoordPointer", NAMED(GL_FLOAT), 0, offset(0)).suffix = coord_suffix();
   }
   if (uses_buffers_) call_from(15, "ARB", "glDeleteBuffers", 4, data("buffers", Type::Uint, Vec4{1, 2, 3, 4}));
-  if (uses_lists_) call("glDeleteLists", 1, 64);
+  if (uses_lists_) call("glDeleteLists", 1, limits::display_lists);
   (*this)(LoadMatrix{true});
   (*this)(LoadMatrix{false});
   if (uses_raster_) (*this)(driver_.has("window_pos") ? RasterPos{{0, 0, 0, 1}, true} : RasterPos{{-1, -1, 0, 1}});
@@ -95,11 +93,7 @@ void Planner::operator()(const LoadMatrix& load) {
 }
 
 void Planner::operator()(const Clear& clear) {
-  const auto& c = clear.color;
-  if (scene_.target == Target::Index)
-    call("glClearIndex", c[0]);
-  else
-    call("glClearColor", c[0], c[1], c[2], c[3]);
+  set_clear_color(clear.color);
   call("glClear", NAMED(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT));
 }
 

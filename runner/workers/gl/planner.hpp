@@ -72,12 +72,17 @@ class Planner {
   void make_framebuffer();
   void reset();
   void prepare_stages();
+  void restore(Param param);
+  void set_material(const Named& which, const Vec4& color);
   void assign(const Assignment& assignment, Via via);
   void assign_fog(const Assignment& assignment, Via via);
   void assign_other(const Assignment& assignment);
   void switch_neutral(Neutral feature, bool on);
   void switch_second_texture(Neutral kind, bool on);
   void set_color(const Color& color);
+  void set_clear_color(const Color& color);
+  /// Returns the array to enable.
+  Named point_colors(std::span<const double> colors);
   void set_coord(double coord, Via via);
   void draw_immediately(const Draw& draw);
   void draw_patch(const Draw& draw);

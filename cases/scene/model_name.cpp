@@ -1,0 +1,39 @@
+#include "cases/scene/model_name.hpp"
+
+#include <algorithm>
+
+namespace fogcheck {
+namespace {
+
+constexpr ModelName table[] = {{"plane/fragment", Distance::Plane, Evaluation::Fragment},
+                               {"plane/vertex-distance", Distance::Plane, Evaluation::VertexDistance},
+                               {"plane/vertex", Distance::Plane, Evaluation::Vertex},
+                               {"radial/fragment", Distance::Radial, Evaluation::Fragment},
+                               {"radial/vertex-distance", Distance::Radial, Evaluation::VertexDistance},
+                               {"radial/vertex", Distance::Radial, Evaluation::Vertex}};
+
+}  // namespace
+
+std::span<const ModelName> named_models() { return table; }
+
+const std::vector<std::string_view>& model_names() {
+  static const auto names = [] {
+    std::vector<std::string_view> list;
+    for (const auto& row : table) list.push_back(row.name);
+    return list;
+  }();
+  return names;
+}
+
+const ModelName* find_model(std::string_view name) {
+  const auto* found = std::ranges::find(table, name, &ModelName::name);
+  return found == std::end(table) ? nullptr : found;
+}
+
+const ModelName& model_name(Distance distance, Evaluation evaluation) {
+  const auto named = distance == Distance::Signed ? Distance::Plane : distance;
+  return *std::ranges::find_if(table,
+                               [&](const ModelName& m) { return m.distance == named && m.evaluation == evaluation; });
+}
+
+}  // namespace fogcheck

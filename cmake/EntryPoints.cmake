@@ -1,0 +1,11 @@
+# Writes ENTRY(name) for each "glName" in the INPUTS, so that a new call needs no second mention.
+set(names "")
+foreach(input IN LISTS INPUTS)
+  file(READ "${input}" text)
+  string(REGEX MATCHALL "\"gl[A-Z][A-Za-z0-9]*\"" found "${text}")
+  list(APPEND names ${found})
+endforeach()
+list(REMOVE_DUPLICATES names)
+list(TRANSFORM names REPLACE "\"(.*)\"" "ENTRY(\\1)\n")
+list(JOIN names "" text)
+file(WRITE "${OUTPUT}" "${text}")
