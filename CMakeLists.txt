@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(fogcheck VERSION 0.1.0 LANGUAGES C CXX
+project(fogcheck VERSION 0.2.0 LANGUAGES C CXX
   DESCRIPTION "Conformance suite and reference checker for OpenGL fog")
 
 option(FOGCHECK_BUILD_TOOL "Build the fogcheck command and its GL worker, beside the library" ${PROJECT_IS_TOP_LEVEL})

@@ -3,8 +3,14 @@ include(CMakePackageConfigHelpers)
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/fogcheck")
 install(TARGETS fogcheck_reference fogcheck_cases fogcheck_scene EXPORT fogcheck)
 install(EXPORT fogcheck NAMESPACE fogcheck:: FILE fogcheckTargets.cmake DESTINATION "${package_dir}")
-install(DIRECTORY cases reference reference/include/fogcheck/ DESTINATION include/fogcheck FILES_MATCHING PATTERN "*.hpp"
-  PATTERN suite EXCLUDE PATTERN known EXCLUDE REGEX "/reference/include$" EXCLUDE)
+install(DIRECTORY reference/include/fogcheck DESTINATION include)
+# The types that the public functions name.
+foreach(header cases/scene/case.hpp cases/scene/driver.hpp cases/scene/image.hpp cases/scene/input_error.hpp
+    cases/scene/params.hpp cases/scene/routes.hpp cases/scene/scene.hpp cases/scene/state_table.inc cases/scene/tokens.hpp
+    reference/judge/verdict.hpp reference/math/interval.hpp)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${header} DESTINATION include/fogcheck/${folder})
+endforeach()
 install(DIRECTORY cases/suite cases/known DESTINATION ${FOGCHECK_DATA_DIR})
 install(FILES cases/case.schema.json cases/rules.json DESTINATION ${FOGCHECK_DATA_DIR})
 configure_package_config_file(cmake/fogcheckConfig.cmake.in fogcheckConfig.cmake
@@ -37,5 +43,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Drivers are loaded at run time, where dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libosmesa6 | libegl1")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl1, libegl-mesa0, libgl1-mesa-dri")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libgl1, xvfb, libfmt-dev, nlohmann-json3-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libgl1, xvfb, libfmt-dev, libhwy-dev, nlohmann-json3-dev")
 include(CPack)

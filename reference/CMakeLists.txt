@@ -1,12 +1,23 @@
-add_library(fogcheck_reference STATIC raster/canvas.cpp judge/check_steps.cpp raster/clip.cpp diagnose/curve_fit.cpp diagnose/diagnose.cpp judge/fast_accept.cpp
-  diagnose/faults.cpp math/fog_math.cpp fog/framebuffer.cpp judge/judge.cpp library.cpp judge/measure.cpp fog/model.cpp judge/model_search.cpp raster/primitive.cpp state/queries.cpp
-  raster/region.cpp fog/shading.cpp fog/surface.cpp state/trace.cpp judge/validate.cpp raster/vertex.cpp)
+find_package(hwy 1.0 REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(fogcheck_reference STATIC library.cpp work.cpp
+  math/fog_math.cpp
+  state/queries.cpp state/trace.cpp
+  raster/assemble.cpp raster/clip.cpp raster/cover.cpp raster/coverage.cpp raster/depth.cpp raster/figures.cpp
+  raster/geometry.cpp raster/hiding.cpp raster/screen.cpp raster/sheets.cpp raster/vertex.cpp
+  fog/allowed.cpp fog/color_buffer.cpp fog/color_index.cpp fog/fragments.cpp fog/lane_kernels.cpp fog/lanes.cpp
+  fog/law.cpp fog/legal.cpp fog/solver.cpp fog/stages.cpp fog/surface.cpp
+  judge/check_steps.cpp judge/compare.cpp judge/inspector.cpp judge/judge.cpp judge/measure.cpp judge/nominal.cpp
+  judge/search.cpp judge/sureness.cpp judge/validate.cpp
+  diagnose/claim.cpp diagnose/curve_fit.cpp diagnose/detective.cpp diagnose/diagnose.cpp diagnose/faults.cpp
+  diagnose/image_mistakes.cpp diagnose/lost_state.cpp)
 add_library(fogcheck::reference ALIAS fogcheck_reference)
 fogcheck_target(fogcheck_reference)
 set_target_properties(fogcheck_reference PROPERTIES EXPORT_NAME reference)
 target_include_directories(fogcheck_reference INTERFACE
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:include>")
-target_link_libraries(fogcheck_reference PUBLIC fogcheck_cases PRIVATE fmt::fmt "$<BUILD_INTERFACE:glm::glm>")
-
-# Neither flag changes a result; they let the compiler vectorise square roots and comparisons.
-set_source_files_properties(judge/fast_accept.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-math-errno;-fno-trapping-math")
+target_link_libraries(fogcheck_reference PUBLIC fogcheck_cases
+  PRIVATE fmt::fmt hwy::hwy Threads::Threads "$<BUILD_INTERFACE:glm::glm>")
+# Neither flag changes a result; they let the compiler inline square roots and roundings.
+target_compile_options(fogcheck_reference PRIVATE -fno-math-errno -fno-trapping-math)

@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 
+#include "cases/format/load.hpp"
 #include "cases/scene/rules.hpp"
 #include "reference/diagnose/diagnose.hpp"
 #include "reference/include/fogcheck/fogcheck.hpp"
@@ -37,29 +38,34 @@ Image rgba8_image(int width, int height, std::span<const std::uint8_t> bytes, Ro
   return image;
 }
 
+Verdict judge_image(const Case& the_case, const Image& image, const JudgeOptions& options) {
+  return static_cast<Verdict>(Reference(the_case, image_driver(the_case.scene), image.bits, options).judge(image));
+}
+
 std::vector<ColorRange> allowed_pixel(const Case& the_case, int x, int y, const std::string& model) {
   if (x < 0 || y < 0 || x >= the_case.scene.width || y >= the_case.scene.height)
     throw InputError(fmt::format("pixel ({}, {}) is outside the picture.", x, y));
   const auto driver = image_driver(the_case.scene);
-  Reference reference(the_case, driver, driver.bits, {0, model});
-  auto& canvas = reference.canvas();
-  const auto facts = canvas.pixel(x, y, canvas.run_at(x, y).layer, Choice(canvas.groups().size()));
+  const Reference reference(the_case, driver, driver.bits, {0, model});
+  Solver solver(reference.fragments());
+  solver.assume(reference.legal().hypothesis(reference.legal().nominal()));
+  PixelFacts facts;
+  solver.solve({x, y}, reference.fragments().coverage().run_at(x, y).layers, facts);
   std::vector<ColorRange> ranges;
   for (const auto& option : facts.allowed) ranges.push_back(option.color);
   return ranges;
 }
 
 Explanation explain(const Case& the_case, const Image& image, const JudgeOptions& options) {
-  Reference reference(the_case, image_driver(the_case.scene), image.bits, options);
-  const Observation observation{image};
+  const Reference reference(the_case, image_driver(the_case.scene), image.bits, options);
   const auto verdict = reference.judge(image);
   if (verdict.grade == Grade::Pass)
     return {verdict.grade,
             fmt::format("which fits {}",
                         verdict.models.empty() ? "the case" : fmt::format("{}", fmt::join(verdict.models, ", ")))};
   if (verdict.grade == Grade::Warn) return {verdict.grade, "with a warning: " + verdict.message};
-  const auto diagnosis = diagnose(reference, observation, verdict);
-  const auto* cause = diagnosis.sole_cause();
+  const auto diagnosis = diagnose(reference, {image}, verdict);
+  const auto* cause = claim_causes(std::array{&diagnosis}).front();
   auto text =
       fmt::format("which is wrong\n    cause: {}\n    pixels: {}",
                   cause ? cause->sentence : "none is known" + possible_causes(diagnosis.causes), verdict.message);

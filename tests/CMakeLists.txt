@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
+find_package(hwy REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 # The system's own comes first, as that is the one with the distribution's jsonschema.
 find_program(FOGCHECK_PYTHON python3 HINTS /usr/bin REQUIRED)
@@ -11,11 +12,12 @@ target_compile_options(fogcheck_proxy PRIVATE -O1)
 target_link_options(fogcheck_proxy PRIVATE LINKER:--no-as-needed)
 target_link_libraries(fogcheck_proxy PRIVATE OpenGL::EGL ${CMAKE_DL_LIBS})
 
-add_executable(fogcheck_tests unit/judge_test.cpp unit/loader_test.cpp unit/property_test.cpp unit/reference_test.cpp
+add_executable(fogcheck_tests unit/coverage_test.cpp unit/judge_test.cpp unit/loader_test.cpp unit/oracle_test.cpp unit/short_cut_test.cpp
+  unit/reference_test.cpp
   unit/reports_test.cpp unit/suite_test.cpp)
 target_compile_definitions(fogcheck_tests PRIVATE FOGCHECK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(fogcheck_tests PRIVATE -O0)
-target_link_libraries(fogcheck_tests PRIVATE fogcheck_runner GTest::gmock_main rapidcheck glm::glm)
+target_link_libraries(fogcheck_tests PRIVATE fogcheck_runner GTest::gmock_main rapidcheck glm::glm hwy::hwy)
 include(GoogleTest)
 gtest_discover_tests(fogcheck_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 

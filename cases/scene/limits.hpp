@@ -17,6 +17,11 @@ inline constexpr int picture_side = 4096;
 inline constexpr std::size_t vertices_per_case = 100'000;
 inline constexpr std::size_t vertices_per_file = 2'000'000;
 inline constexpr std::size_t polygon_vertices = 16;
+inline constexpr std::size_t primitives_per_case = 300'000;
+inline constexpr std::size_t fragments_per_case = 1U
+                                                  << 27;  ///< Less those that a whole tile hides. It bounds the time.
+inline constexpr std::size_t layers_per_case =
+    1U << 24;  ///< Primitives at each run of alike pixels. It bounds the memory.
 inline constexpr int grid_side = 128;
 inline constexpr int display_lists = 64;
 inline constexpr std::size_t steps_per_case = 4096;  ///< Counting each call of a display list in full.

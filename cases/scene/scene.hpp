@@ -158,6 +158,8 @@ struct UseProgram {
   FragmentStage fragment = FragmentStage::Fixed;
   std::vector<int> fog_options;
 
+  bool operator==(const UseProgram&) const = default;
+
   [[nodiscard]] bool must_fail_to_load() const;
   /// Otherwise it is only loaded, and fixed function draws.
   [[nodiscard]] bool is_enabled() const { return !must_fail_to_load() && fragment != FragmentStage::AllTemporaries; }

@@ -1,328 +1,432 @@
 // The mistakes that drivers are known to make, or easily could. To add one, add a row.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 
-#include "reference/diagnose/diagnose.hpp"
+#include "reference/diagnose/fault.hpp"
+#include "reference/fog/legal.hpp"
+#include "reference/math/fog_math.hpp"
 
 namespace fogcheck {
 namespace {
 
-using enum Param;
 using Text = std::string;
+using When = std::function<bool(const Group&)>;
+using Misread = std::function<void(ParamValues&)>;
+using Bend = std::function<void(const Group&, Law&)>;
+using enum Cause::Breadth;
 
-ParamValues& params(Batch& batch) { return batch.state.params; }
-int mode(Batch& batch) { return batch.state.curve().mode; }
-Text mode_name(int value) { return gl_spelling(tokens::modes, value).substr(3); }
-bool is_linear(Batch& batch) { return mode(batch) == gl::linear; }
-bool is_measured(Batch& batch) { return std::holds_alternative<Draw>(batch.shape) && !has_explicit_distance(batch); }
-bool has_coord(Batch& batch) { return has_explicit_distance(batch); }
-bool always(Batch&) { return true; }
+/// A row's id, its rule and its sentence.
+struct Name {
+  Text id;
+  std::string_view rule;
+  Text sentence;
+};
 
-void set_mode(Batch& batch, int value) {
-  params(batch).set(Mode, value);
-  if (!batch.state.program.fog_options.empty()) batch.state.program.fog_options = {value};
+bool always(const Group& /*group*/) { return true; }
+bool uses_range(const Group& group) { return group.state.curve().uses_range(); }
+bool is_measured(const Group& group) { return !group.raster && !has_given_distance(group); }
+bool is_image(const Group& group) { return group.raster != nullptr; }
+bool has_option(const Group& group) { return !group.state.program.fog_options.empty(); }
+bool sums(const Group& g) { return g.state.params.on(Param::ColorSum) || g.state.params.on(Param::SeparateSpecular); }
+When is_on(Param param) {
+  return [=](const Group& g) { return g.state.params.on(param); };
+}
+When has_mode(int mode) {
+  return [=](const Group& g) { return g.state.curve().mode() == mode; };
+}
+When draws(Shape shape) {
+  return [=](const Group& g) { return !g.raster && g.shape == shape; };
 }
 
-void switch_off(Batch& batch) {
-  params(batch).set(Enabled, 0);
-  batch.state.program.fog_options.clear();
-}
-
-/// A mistake in fogged batches that meet a condition.
-template <class When, class Change>
-Fault fault(Text id, Text words, When when, Change change) {
-  return {std::move(id), [=, sentence = std::move(words)](Batch& batch) {
-            if (!is_fogged(batch) || !when(batch)) return Text();
-            change(batch);
+/// A mistake in the fogged groups that meet a condition.
+Fault in_state(Name name, When when, std::function<void(State&)> change, Cause::Breadth breadth = Specific) {
+  return {name.id,
+          name.rule,
+          [sentence = std::move(name.sentence), when = std::move(when), change = std::move(change)](Group& group) {
+            if (!group.state.shows_fog() || !when(group)) return Text();
+            change(group.state);
             return sentence;
-          }};
+          },
+          {},
+          breadth};
 }
 
-template <class When, class Value>
-Fault flag(Text id, Text sentence, When when, Value Mistakes::* member, std::type_identity_t<Value> value) {
-  return fault(std::move(id), std::move(sentence), when, [=](Batch& batch) { batch.mistakes.*member = value; });
+Fault in_params(Name name, When when, Misread change) {
+  return in_state(std::move(name), std::move(when), [change = std::move(change)](State& s) { change(s.params); });
 }
 
-Fault with_breadth(Cause::Breadth breadth, Fault made) {
-  made.breadth = breadth;
-  return made;
+Fault in_law(Name name, When when, Bend bend, Cause::Breadth breadth = Specific) {
+  auto fault = in_state(std::move(name), std::move(when), [](State&) {}, breadth);
+  fault.bend = std::move(bend);
+  return fault;
 }
 
-template <class When>
-Fault absence(Text id, Text sentence, When when) {
-  return with_breadth(Cause::Breadth::Absence, fault(std::move(id), std::move(sentence), when, switch_off));
+Misread set(Param param, double value) {
+  return [=](ParamValues& params) { params.set(param, value); };
 }
 
-auto is_on(Param param) {
-  return [=](Batch& batch) { return params(batch).on(param); };
+void set_mode(State& state, int mode) {
+  state.params.set(Param::Mode, mode);
+  if (!state.program.fog_options.empty()) state.program.fog_options = {mode};
 }
 
-Fault wrong_mode(int drawn, int asked) {
-  return fault(
-      fmt::format("{}-for-{}", folded(mode_name(drawn)), folded(mode_name(asked))),
-      fmt::format("matches {}; {} was asked for", mode_name(drawn), mode_name(asked)),
-      [=](Batch& b) { return mode(b) == asked; }, [=](Batch& b) { set_mode(b, drawn); });
+void switch_off(State& state) {
+  state.params.set(Param::Enabled, 0);
+  state.program.fog_options.clear();
 }
 
-/// `formula` is given the density that was set.
-Fault wrong_density(Text id, int only_mode, double (*actual)(double), const char* formula) {
-  return {std::move(id), [=](Batch& batch) {
-            if (!is_fogged(batch) || is_linear(batch) || (only_mode != 0 && mode(batch) != only_mode)) return Text();
-            const double density = params(batch).number(Density);
-            params(batch).set(Density, actual(density));
+Bend before_factor(Interval (*change)(const FogCurve&, Interval)) {
+  return [=](const Group&, Law& law) {
+    law.factor = [=](const FogCurve& curve, Interval c, Interval bounds) {
+      return gl_factor(curve, change(curve, c), bounds);
+    };
+  };
+}
+
+Bend bounded_by(Interval bounds) {
+  return [=](const Group&, Law& law) { law.factor_bounds = bounds; };
+}
+Bend mixed_by(MixRule mix) {
+  return [=](const Group&, Law& law) { law.mix = mix; };
+}
+Bend without(Stage stage) {
+  return [=](const Group&, Law& law) { std::erase(law.before_tests, stage); };
+}
+
+/// Takes away the clamp that comes before fog.
+void unclamp_input(const Group& /*group*/, Law& law) {
+  auto& stages = law.before_tests;
+  const auto fog = std::ranges::find(stages, Stage::Fog);
+  stages.erase(std::remove(stages.begin(), fog, Stage::Clamp), fog);
+}
+
+Bend fog_before(Stage next) {
+  return [=](const Group&, Law& law) {
+    auto& stages = law.before_tests;
+    if (const auto fog = std::ranges::find(stages, Stage::Fog); fog != stages.end())
+      std::rotate(std::find(stages.begin(), fog, next), fog, stages.end());
+  };
+}
+
+Bend fog_after(Stage earlier) {
+  return [=](const Group&, Law& law) {
+    const auto place = std::ranges::find(law.after_tests, earlier);
+    if (place != law.after_tests.end() && std::erase(law.before_tests, Stage::Fog) > 0)
+      law.after_tests.insert(place + 1, Stage::Fog);
+  };
+}
+
+Fault wrong_mode(const Token& drawn, const Token& asked, std::string_view rule) {
+  return in_state({fmt::format("{}-for-{}", drawn.name, asked.name), rule,
+                   fmt::format("matches {}; {} was asked for", drawn.gl_name.substr(3), asked.gl_name.substr(3))},
+                  has_mode(asked.value), [mode = drawn.value](State& state) { set_mode(state, mode); });
+}
+
+/// The sentence is given the density that was set.
+Fault wrong_density(Name name, When when, double (*actual)(double)) {
+  return {name.id, name.rule, [=, formula = std::move(name.sentence), when = std::move(when)](Group& group) {
+            if (!group.state.shows_fog() || uses_range(group) || !when(group)) return Text();
+            const double density = group.state.params.number(Param::Density);
+            group.state.params.set(Param::Density, actual(density));
             return fmt::format("density acts as {:.3g}, which is {}", actual(density),
                                fmt::format(fmt::runtime(formula), fmt::format("{:.3g}", density)));
           }};
 }
 
-Fault wrong_input(Text id, const Text& used, Mistakes::Input input) {
-  return with_breadth(
-      Cause::Breadth::Curve, fault(std::move(id), used + " was used for the distance", is_measured, [=](Batch& batch) {
-        batch.mistakes.input = input;
-        batch.mistakes.screen_linear = input == Mistakes::Input::WindowDepth || input == Mistakes::Input::DeviceDepth;
-      }));
+enum class Interpolation : std::uint8_t { Perspective, OnScreen };
+
+/// Something else at each vertex stands in for the distance, as a fog coordinate would.
+Fault wrong_input(Text id, const Text& used, Interval (*input)(const Corner&, const ParamValues&),
+                  Interpolation interpolation = Interpolation::Perspective) {
+  auto fault = in_params({std::move(id), {}, used + " was used for the distance"}, is_measured,
+                         set(Param::Source, gl::fog_coord));
+  fault.breadth = Curve;
+  fault.bend = [=](const Group& group, Law& law) {
+    law.model.affine_fog |= interpolation == Interpolation::OnScreen;
+    law.at_vertex = [=, params = std::make_shared<ParamValues>(group.state.params)](Vertex& vertex, const Corner& own,
+                                                                                    const Corner&) {
+      vertex.set(Vertex::coord, input(own, *params));
+    };
+  };
+  return fault;
+}
+
+Interval clip_z(const Corner& corner, const ParamValues& /*params*/) { return corner.vertex.range(Vertex::clip + 2); }
+Interval clip_w(const Corner& corner, const ParamValues& /*params*/) { return corner.vertex.range(Vertex::clip + 3); }
+Interval device_depth(const Corner& corner, const ParamValues& params) {
+  return clip_z(corner, params) / clip_w(corner, params);
+}
+
+Interval window_depth(const Corner& corner, const ParamValues& params) {
+  const auto& range = params[Param::DepthRange];
+  return (device_depth(corner, params) + 1) * ((range[1] - range[0]) / 2) + range[0];
 }
 
 Fault wrong_distance_mode(Text id, Text sentence, int asked, int drawn) {
-  return fault(
-      std::move(id), std::move(sentence),
-      [=](Batch& b) { return is_measured(b) && params(b).choice(Distance) == asked; },
-      [=](Batch& b) { params(b).set(Distance, drawn); });
+  return in_params(
+      {std::move(id), {}, std::move(sentence)},
+      [=](const Group& g) { return is_measured(g) && g.state.params.choice(Param::Distance) == asked; },
+      set(Param::Distance, drawn));
 }
 
-Fault coarse_color(double (*cut)(double value, double codes)) {
-  return fault("color-565", "the fog colour was cut to 5, 6 and 5 bits", always, [=](Batch& b) {
-    for (std::size_t i = 0; i < 3; ++i) params(b)[Color][i] = cut(params(b)[Color][i], i == 1 ? 63 : 31);
-  });
+Fault coarse_color(double (*cut)(double)) {
+  return in_params({"color-565", "BLEND-RGB", "the fog colour was cut to 5, 6 and 5 bits"}, always,
+                   [=](ParamValues& params) {
+                     for (std::size_t i = 0; i < 3; ++i) {
+                       const double codes = i == 1 ? 63 : 31;
+                       params[Param::Color][i] = cut(params[Param::Color][i] * codes) / codes;
+                     }
+                   });
 }
 
-void add_presence_faults(std::vector<Fault>& faults) {
-  const auto inverted = [](Batch& b) { return is_linear(b) && params(b).number(Start) > params(b).number(End); };
-  const auto is_image = [](Batch& b) { return std::holds_alternative<RasterImage>(b.shape); };
-  const auto is_kind = [](int first, int last) {
-    return [=](Batch& b) {
-      const auto* draw = std::get_if<Draw>(&b.shape);
-      return draw && draw->primitive >= first && draw->primitive <= last;
+template <Interval (*alpha_of)(Interval alpha, Interval factor, double fog_alpha)>
+void mix_with_alpha(ColorRange& color, Interval factor, const Color& fog) {
+  mix_rgb(color, factor, fog);
+  color[3] = alpha_of(color[3], factor, fog[3]);
+}
+
+Interval fogged_alpha(Interval alpha, Interval factor, double fog) { return blend(factor, alpha, fog); }
+Interval opaque_alpha(Interval /*alpha*/, Interval /*factor*/, double /*fog*/) { return 1; }
+Interval factor_as_alpha(Interval /*alpha*/, Interval factor, double /*fog*/) { return factor; }
+Interval scaled_alpha(Interval alpha, Interval factor, double /*fog*/) { return alpha * factor; }
+
+std::vector<Fault> presence_faults() {
+  const auto inverted = [](const Group& g) { return uses_range(g) && g.state.curve().start > g.state.curve().end; };
+  const auto under_shader = [](Group& group) {
+    auto& state = group.state;
+    if (state.shows_fog() || !state.params.on(Param::Enabled)) return "";
+    state.program.fragment = FragmentStage::Fixed;
+    return "fixed fog was applied on top of a fragment shader";
+  };
+  return {in_state({"inverted-off", "EQ-INVERTED", "inverted fog was switched off"}, inverted, switch_off, Absence),
+          in_state({"not-applied-to-images", "BLEND-RGB", "fog was not applied to bitmaps and pixel rectangles"},
+                   is_image, switch_off, Absence),
+          in_law({"images-at-zero", {}, "bitmaps and pixel rectangles were fogged as if at distance 0"}, is_image,
+                 before_factor([](const FogCurve&, Interval) { return Interval(0); })),
+          in_state({"not-applied-to-points", "BLEND-RGB", "fog was not applied to points"}, draws(Shape::Point),
+                   switch_off, Absence),
+          in_state({"not-applied-to-lines", "BLEND-RGB", "fog was not applied to lines"}, draws(Shape::Line),
+                   switch_off, Absence),
+          in_state({"not-applied", "BLEND-RGB", "fog was not applied"}, always, switch_off, Symptom),
+          in_law({"full-fog", {}, "the fog was at its thickest everywhere"}, always, bounded_by(0), Symptom),
+          {"applied-when-off",
+           {},
+           [](Group& group) {
+             if (group.state.shows_fog() || group.state.params.on(Param::Enabled)) return "";
+             group.state.params.set(Param::Enabled, 1);
+             return "fog was applied while it was disabled";
+           }},
+          {"over-shader", {}, under_shader, [](const Group&, Law& law) {
+             std::erase_if(law.before_tests,
+                           [](Stage stage) { return stage == Stage::Texture || stage == Stage::Sum; });
+             law.before_tests.insert(law.before_tests.begin(), Stage::Program);
+           }}};
+}
+
+std::vector<Fault> wrong_modes() {
+  constexpr std::pair<int, std::string_view> rules[] = {
+      {gl::exp2, "EQ-EXP2"}, {gl::exp, "EQ-EXP"}, {gl::linear, "EQ-LINEAR"}};
+  std::vector<Fault> faults;
+  for (const auto& [asked, rule] : rules)
+    for (const int drawn : {gl::exp, gl::exp2, gl::linear})
+      if (drawn != asked)
+        faults.push_back(wrong_mode(*find_token(tokens::modes, drawn), *find_token(tokens::modes, asked), rule));
+  return faults;
+}
+
+std::vector<Fault> parameter_faults() {
+  using Param::Density, Param::Start, Param::End;
+  using std::numbers::ln2, std::numbers::log2e;
+  const auto each_end = [](double (*change)(double)) {
+    return [=](ParamValues& p) {
+      for (const auto param : {Start, End}) p.set(param, change(p.number(param)));
     };
   };
-  faults.insert(faults.end(),
-                {absence("inverted-off", "inverted fog was switched off", inverted),
-                 absence("not-applied-to-images", "fog was not applied to bitmaps and pixel rectangles", is_image),
-                 flag("images-at-zero", "bitmaps and pixel rectangles were fogged as if at distance 0", is_image,
-                      &Mistakes::on_distance, [](Interval) { return Interval(0); }),
-                 absence("not-applied-to-points", "fog was not applied to points", is_kind(gl::points, gl::points)),
-                 absence("not-applied-to-lines", "fog was not applied to lines", is_kind(gl::lines, gl::line_strip)),
-                 with_breadth(Cause::Breadth::Symptom, fault("not-applied", "fog was not applied", always, switch_off)),
-                 {"nothing-drawn",
-                  [](Batch& b) {
-                    return (b.mistakes.invisible = !std::holds_alternative<Clear>(b.shape)) ? "nothing was drawn" : "";
-                  },
-                  Cause::Breadth::Symptom},
-                 with_breadth(Cause::Breadth::Symptom, flag("full-fog", "the fog was at its thickest everywhere",
-                                                            always, &Mistakes::factor_bounds, Interval(0))),
-                 {"points-displaced",
-                  [=](Batch& b) {
-                    return (b.mistakes.displaced = is_kind(gl::points, gl::points)(b))
-                               ? "wide points are rightly fogged, but out of place"
-                               : "";
-                  }},
-                 {"applied-when-off",
-                  [](Batch& b) {
-                    if (is_fogged(b) || params(b).on(Enabled) || std::holds_alternative<Clear>(b.shape)) return "";
-                    params(b).set(Enabled, 1);
-                    return "fog was applied while it was disabled";
-                  }},
-                 {"over-shader", [](Batch& b) {
-                    b.mistakes.over_shader =
-                        !is_fogged(b) && params(b).on(Enabled) && b.state.program.fragment != FragmentStage::Fixed;
-                    return b.mistakes.over_shader ? "fixed fog was applied on top of a fragment shader" : "";
-                  }}});
+  const Name truncated{"range-truncated", "EQ-LINEAR", "start or end lost its fraction"};
+  return {
+      wrong_density({"density-log2e", "EQ-EXP", "{} x log2(e)"}, always, [](double d) { return d * log2e; }),
+      wrong_density({"density-ln2", "EQ-EXP", "{} x ln(2): a power of 2 stands for exp"}, always,
+                    [](double d) { return d * ln2; }),
+      wrong_density({"density-sqrt-log2e", "EQ-EXP2", "{} x sqrt(log2(e))"}, has_mode(gl::exp2),
+                    [](double d) { return d * std::sqrt(log2e); }),
+      wrong_density({"density-sqrt-ln2", "EQ-EXP2", "{} x sqrt(ln(2)): a power of 2 stands for exp"},
+                    has_mode(gl::exp2), [](double d) { return d * std::sqrt(ln2); }),
+      wrong_density({"density-unsquared", "EQ-EXP2", "sqrt({}): EXP2 squares the distance only"}, has_mode(gl::exp2),
+                    [](double d) { return std::sqrt(d); }),
+      wrong_density({"density-squared", "EQ-EXP", "{} squared"}, always, [](double d) { return d * d; }),
+      wrong_density({"density-clamped", "EQ-DENSITY-RANGE", "{} clamped to 1"}, always,
+                    [](double d) { return std::min(d, 1.0); }),
+      in_state({"distance-unsquared", "EQ-EXP2", "EXP2 squares the density only"}, has_mode(gl::exp2),
+               [](State& state) {
+                 set_mode(state, gl::exp);
+                 state.params.set(Density, state.params.number(Density) * state.params.number(Density));
+               }),
+      in_params({"range-sorted", "EQ-INVERTED", "start and end were put in rising order"}, uses_range,
+                [](ParamValues& p) {
+                  if (p.number(Start) > p.number(End)) std::swap(p[Start], p[End]);
+                }),
+      in_params({"range-swapped", "EQ-LINEAR", "start and end were swapped"}, uses_range,
+                [](ParamValues& p) { std::swap(p[Start], p[End]); }),
+      in_params({"range-not-negative", "EQ-NEG-RANGE", "a negative start or end was raised to 0"}, uses_range,
+                each_end([](double v) { return std::max(v, 0.0); })),
+      in_params(truncated, uses_range, each_end([](double v) { return std::trunc(v); })),
+      in_params(truncated, uses_range, [](ParamValues& p) { p.set(End, std::trunc(p.number(End))); }),
+      in_law({"exp-from-start", {}, "exponential fog begins only at FOG_START"}, std::not_fn(uses_range),
+             before_factor([](const FogCurve& curve, Interval c) { return clamp(c - curve.start, {0, infinity}); })),
+      in_params({"start-ignored", "EQ-LINEAR", "start acts as 0"}, uses_range, set(Start, 0))};
 }
 
-void add_curve_faults(std::vector<Fault>& faults) {
-  using std::numbers::ln2, std::numbers::log2e;
-  for (const int asked : {gl::exp2, gl::exp, gl::linear})
-    for (const int drawn : {gl::exp, gl::exp2, gl::linear})
-      if (drawn != asked) faults.push_back(wrong_mode(drawn, asked));
-  const auto set = [](Param param, double value) { return [=](Batch& b) { params(b).set(param, value); }; };
-  faults.insert(
-      faults.end(),
-      {wrong_density(
-           "density-log2e", 0, [](double d) { return d * log2e; }, "{} x log2(e)"),
-       wrong_density(
-           "density-ln2", 0, [](double d) { return d * ln2; }, "{} x ln(2): a power of 2 stands for exp"),
-       wrong_density(
-           "density-sqrt-log2e", gl::exp2, [](double d) { return d * std::sqrt(log2e); }, "{} x sqrt(log2(e))"),
-       wrong_density(
-           "density-sqrt-ln2", gl::exp2, [](double d) { return d * std::sqrt(ln2); },
-           "{} x sqrt(ln(2)): a power of 2 stands for exp"),
-       wrong_density(
-           "density-unsquared", gl::exp2, [](double d) { return std::sqrt(d); },
-           "sqrt({}): EXP2 squares the distance only"),
-       wrong_density(
-           "density-squared", 0, [](double d) { return d * d; }, "{} squared"),
-       wrong_density(
-           "density-clamped", 0, [](double d) { return std::min(d, 1.0); }, "{} clamped to 1"),
-       fault(
-           "distance-unsquared", "EXP2 squares the density only", [](Batch& b) { return mode(b) == gl::exp2; },
-           [](Batch& b) {
-             set_mode(b, gl::exp);
-             params(b).set(Density, params(b).number(Density) * params(b).number(Density));
-           }),
-       fault("range-sorted", "start and end were put in rising order", is_linear,
-             [](Batch& b) {
-               if (params(b).number(Start) > params(b).number(End)) std::swap(params(b)[Start], params(b)[End]);
-             }),
-       fault("range-swapped", "start and end were swapped", is_linear,
-             [](Batch& b) { std::swap(params(b)[Start], params(b)[End]); }),
-       fault("range-not-negative", "a negative start or end was raised to 0", is_linear,
-             [](Batch& b) {
-               for (const auto p : {Start, End}) params(b).set(p, std::max(params(b).number(p), 0.0));
-             }),
-       fault("range-truncated", "start or end lost its fraction", is_linear,
-             [](Batch& b) {
-               for (const auto p : {Start, End}) params(b).set(p, std::trunc(params(b).number(p)));
-             }),
-       fault("range-truncated", "start or end lost its fraction", is_linear,
-             [](Batch& b) { params(b).set(End, std::trunc(params(b).number(End))); }),
-       fault("exp-from-start", "exponential fog begins only at FOG_START", std::not_fn(is_linear),
-             [](Batch& b) { b.mistakes.clear_up_to = params(b).number(Start); }),
-       fault("start-ignored", "start acts as 0", is_linear, set(Start, 0)),
-       flag("factor-unclamped-above", "the factor was not clamped to 1", always, &Mistakes::factor_bounds, {0, 1e30}),
-       flag("factor-unclamped-below", "the factor was not clamped to 0", always, &Mistakes::factor_bounds, {-1e30, 1}),
-       flag("factor-unclamped", "the factor was not clamped", always, &Mistakes::factor_bounds, {-1e30, 1e30}),
-       flag("factor-reversed", "the blend is reversed: 1 - f stands for f", always, &Mistakes::on_factor,
-            [](Interval f) { return Interval(1) - f; }),
-       flag("factor-squared", "fog was applied twice", always, &Mistakes::on_factor, square),
-       flag("factor-smoothed", "the factor went through a smoothstep", always, &Mistakes::on_factor,
-            [](Interval f) { return Interval(f.lo * f.lo * (3 - 2 * f.lo), f.hi * f.hi * (3 - 2 * f.hi)); })});
+std::vector<Fault> factor_faults() {
+  constexpr double huge = 1e30;
+  const auto smoothstep = [](double f) { return f * f * (3 - 2 * f); };
+  return {
+      in_law({"factor-unclamped-above", "EQ-CLAMP", "the factor was not clamped to 1"}, always, bounded_by({0, huge})),
+      in_law({"factor-unclamped-below", "EQ-CLAMP", "the factor was not clamped to 0"}, always, bounded_by({-huge, 1})),
+      in_law({"factor-unclamped", "EQ-CLAMP", "the factor was not clamped"}, always, bounded_by({-huge, huge})),
+      in_law({"factor-reversed", "BLEND-RGB", "the blend is reversed: 1 - f stands for f"}, always,
+             after_factor([](Interval f) { return Interval(1) - f; })),
+      in_law({"factor-squared", "BLEND-RGB", "fog was applied twice"}, always,
+             after_factor([](Interval f) { return square(f); })),
+      in_law({"factor-smoothed", "BLEND-RGB", "the factor went through a smoothstep"}, always,
+             after_factor([=](Interval f) { return hull(smoothstep(f.lo), smoothstep(f.hi)); }))};
 }
 
-void add_distance_faults(std::vector<Fault>& faults) {
-  using Input = Mistakes::Input;
-  const auto sourced = [](int source) {
-    return [=](Batch& b) { return params(b).choice(Source) == source && b.state.program.vertex == VertexStage::Fixed; };
+std::vector<Fault> distance_faults() {
+  const auto sourced = [](const Group& g, int source) {
+    return g.state.params.choice(Param::Source) == source && g.state.program.vertex == VertexStage::Fixed;
   };
-  faults.insert(
-      faults.end(),
-      {flag("coord-absolute", "the absolute value of the fog coordinate was used", has_coord, &Mistakes::on_distance,
-            abs),
-       flag("coord-absolute", "the absolute value of the fog coordinate was used", has_coord, &Mistakes::input,
-            Input::AbsoluteCoord),
-       flag("coord-not-negative", "a negative fog coordinate was raised to 0", has_coord, &Mistakes::on_distance,
-            [](Interval c) { return clamp(c, {0, infinity}); }),
-       flag("coord-clamped", "the fog coordinate was clamped to 0..1", has_coord, &Mistakes::on_distance,
-            [](Interval c) { return clamp(c); }),
-       fault("coord-ignored", "depth was used although the source is the fog coordinate", sourced(gl::fog_coord),
-             [](Batch& b) { params(b).set(Source, gl::fragment_depth); }),
-       fault(
-           "depth-ignored", "the fog coordinate was used although the source is depth",
-           [=](Batch& b) {
-             const auto* draw = std::get_if<Draw>(&b.shape);
-             return sourced(gl::fragment_depth)(b) && draw && draw->fog_coords.back() != 0;
-           },
-           [](Batch& b) { params(b).set(Source, gl::fog_coord); }),
-       wrong_distance_mode("plane-for-radial", "the distance is planar; radial was asked for", gl::eye_radial,
-                           gl::eye_plane_absolute),
-       wrong_distance_mode("radial-for-plane", "the distance is radial; planar was asked for", gl::eye_plane_absolute,
-                           gl::eye_radial),
-       wrong_distance_mode("sign-lost", "EYE_PLANE lost the sign of z", gl::eye_plane, gl::eye_plane_absolute),
-       fault(
-           "distance-mode-ignored", "the distance is |z|, whatever the distance mode",
-           [](Batch& b) { return is_measured(b) && params(b).choice(Distance) != any_distance; },
-           [](Batch& b) { params(b).set(Distance, gl::eye_plane_absolute); }),
-       wrong_input("signed-z", "-z in eye space, with its sign,", Input::NegatedZ),
-       wrong_input("window-depth", "window depth", Input::WindowDepth),
-       wrong_input("device-depth", "normalised device depth", Input::DeviceDepth),
-       wrong_input("clip-w", "clip w", Input::ClipW), wrong_input("clip-z", "clip z", Input::ClipZ),
-       wrong_input("frag-coord", "gl_FragCoord.z / gl_FragCoord.w", Input::FragCoord),
-       wrong_input("object-z", "z before the modelview matrix", Input::ObjectZ),
-       flag("screen-linear", "fog was interpolated with no perspective correction", always, &Mistakes::screen_linear,
-            true),
-       flag("flat", "flat shading made the fog flat too", is_on(FlatShading), &Mistakes::flat, true)});
+  const When has_coord = [](const Group& group) { return has_given_distance(group); };
+  const Name absolute{"coord-absolute", {}, "the absolute value of the fog coordinate was used"};
+  return {
+      in_law(absolute, has_coord, before_factor([](const FogCurve&, Interval c) { return abs(c); })),
+      in_law(absolute, has_coord,
+             [](const Group&, Law& law) {
+               law.at_vertex = [](Vertex& v, const Corner&, const Corner&) {
+                 v.set(Vertex::coord, abs(v.range(Vertex::coord)));
+               };
+             }),
+      in_law({"coord-not-negative", {}, "a negative fog coordinate was raised to 0"}, has_coord,
+             before_factor([](const FogCurve&, Interval c) { return clamp(c, {0, infinity}); })),
+      in_law({"coord-clamped", {}, "the fog coordinate was clamped to 0..1"}, has_coord,
+             before_factor([](const FogCurve&, Interval c) { return clamp(c); })),
+      in_params(
+          {"coord-ignored", "COORD-SOURCE", "depth was used although the source is the fog coordinate"},
+          [=](const Group& g) { return sourced(g, gl::fog_coord); }, set(Param::Source, gl::fragment_depth)),
+      in_params(
+          {"depth-ignored", {}, "the fog coordinate was used although the source is depth"},
+          [=](const Group& g) { return sourced(g, gl::fragment_depth) && !g.raster && g.traits.has_coords; },
+          set(Param::Source, gl::fog_coord)),
+      wrong_distance_mode("plane-for-radial", "the distance is planar; radial was asked for", gl::eye_radial,
+                          gl::eye_plane_absolute),
+      wrong_distance_mode("radial-for-plane", "the distance is radial; planar was asked for", gl::eye_plane_absolute,
+                          gl::eye_radial),
+      wrong_distance_mode("sign-lost", "EYE_PLANE lost the sign of z", gl::eye_plane, gl::eye_plane_absolute),
+      in_params(
+          {"distance-mode-ignored", {}, "the distance is |z|, whatever the distance mode"},
+          [](const Group& g) { return is_measured(g) && g.state.params.choice(Param::Distance) != any_distance; },
+          set(Param::Distance, gl::eye_plane_absolute)),
+      wrong_input("signed-z", "-z in eye space, with its sign,",
+                  [](const Corner& c, const ParamValues&) { return -c.vertex.range(Vertex::eye + 2); }),
+      wrong_input("window-depth", "window depth", window_depth, Interpolation::OnScreen),
+      wrong_input("device-depth", "normalised device depth", device_depth, Interpolation::OnScreen),
+      wrong_input("clip-w", "clip w", clip_w),
+      wrong_input("clip-z", "clip z", clip_z),
+      wrong_input("frag-coord", "gl_FragCoord.z / gl_FragCoord.w",
+                  [](const Corner& c, const ParamValues& p) { return (clip_z(c, p) + clip_w(c, p)) * 0.5; }),
+      wrong_input("object-z", "z before the modelview matrix",
+                  [](const Corner& c, const ParamValues&) { return Interval(std::abs(c.object[2])); }),
+      in_law({"screen-linear", "INTERP-PERSP", "fog was interpolated with no perspective correction"}, always,
+             [](const Group&, Law& law) { law.model.affine_fog = true; }),
+      in_law({"flat", {}, "flat shading made the fog flat too"}, is_on(Param::FlatShading), [](const Group&, Law& law) {
+        law.at_vertex = [](Vertex& vertex, const Corner&, const Corner& provoking) {
+          for (const auto i : {Vertex::eye, Vertex::eye + 1, Vertex::eye + 2, Vertex::eye + 3, Vertex::coord})
+            vertex.set(i, provoking.vertex.range(i));
+        };
+      })};
 }
 
-void add_color_faults(std::vector<Fault>& faults) {
-  using Alpha = Mistakes::Alpha;
-  using Order = Mistakes::Order;
-  const auto sums = [](Batch& b) { return params(b).on(ColorSum) || params(b).on(SeparateSpecular); };
-  const auto has_option = [](Batch& b) { return !b.state.program.fog_options.empty(); };
-  faults.insert(
-      faults.end(),
-      {flag("alpha-fogged", "alpha was fogged", always, &Mistakes::alpha, Alpha::Fogged),
-       flag("alpha-opaque", "fog made alpha 1", always, &Mistakes::alpha, Alpha::Opaque),
-       flag("alpha-factor", "the factor was written to alpha", always, &Mistakes::alpha, Alpha::Factor),
-       flag("alpha-scaled", "alpha was multiplied by the factor", always, &Mistakes::alpha, Alpha::Scaled),
-       flag("color-unclamped", "the fog colour was not clamped", always, &Mistakes::unclamped_color, true),
-       fault("color-black", "the fog colour acts as black", always, [](Batch& b) { params(b)[Color] = {}; }),
-       fault("color-swapped", "red and blue of the fog colour were swapped", always,
-             [](Batch& b) { std::swap(params(b)[Color][0], params(b)[Color][2]); }),
-       fault("color-premultiplied", "the fog colour was multiplied by its alpha", always,
-             [](Batch& b) {
-               for (std::size_t i = 0; i < 3; ++i) params(b)[Color][i] *= params(b)[Color][3];
-             }),
-       coarse_color([](double v, double codes) { return std::round(v * codes) / codes; }),
-       coarse_color([](double v, double codes) { return std::floor(v * codes) / codes; }),
-       flag("additive", "the fog colour was added, and the fragment not dimmed", always, &Mistakes::additive, true),
-       flag("linear-light", "the colours were taken as sRGB and blended in linear light", always,
-            &Mistakes::linear_light, true),
-       flag("sum-unclamped", "the colour sum was not clamped before fog", sums, &Mistakes::unclamped_sum, true),
-       flag("sum-lost", "the secondary colour was lost", sums, &Mistakes::no_sum, true),
-       flag("vertex-unclamped", "the vertex's colour was not clamped before fog", std::not_fn(sums),
-            &Mistakes::unclamped_vertex, true),
-       flag("output-unclamped", "the program's colour was not clamped before fog", has_option, &Mistakes::unclamped_sum,
-            true),
-       flag("option-blends-input", "the fog option blends the vertex colour, not the program's", has_option,
-            &Mistakes::option_blends_input, true),
-       flag("before-texture", "fog was applied before texturing", is_on(Texture), &Mistakes::order,
-            Order::BeforeTexture),
-       flag("before-sum", "fog was applied before the colour sum", sums, &Mistakes::order, Order::BeforeSum),
-       flag("after-blend", "fog was applied after blending", is_on(Blend), &Mistakes::order, Order::AfterBlend),
-       flag("after-srgb", "fog was applied after sRGB encoding", is_on(Srgb), &Mistakes::order, Order::AfterSrgb)});
+std::vector<Fault> color_faults() {
+  constexpr auto fog_color = Param::Color;
+  return {in_law({"alpha-fogged", "BLEND-ALPHA", "alpha was fogged"}, always, mixed_by(mix_with_alpha<fogged_alpha>)),
+          in_law({"alpha-opaque", "BLEND-ALPHA", "fog made alpha 1"}, always, mixed_by(mix_with_alpha<opaque_alpha>)),
+          in_law({"alpha-factor", "BLEND-ALPHA", "the factor was written to alpha"}, always,
+                 mixed_by(mix_with_alpha<factor_as_alpha>)),
+          in_law({"alpha-scaled", "BLEND-ALPHA", "alpha was multiplied by the factor"}, always,
+                 mixed_by(mix_with_alpha<scaled_alpha>)),
+          in_law({"color-unclamped", "COLOR-CLAMP-USE", "the fog colour was not clamped"}, always,
+                 [](const Group& group, Law& law) { law.color = group.state.params[fog_color]; }),
+          in_params({"color-black", "BLEND-RGB", "the fog colour acts as black"}, always, set(fog_color, 0)),
+          in_params({"color-swapped", "BLEND-RGB", "red and blue of the fog colour were swapped"}, always,
+                    [](ParamValues& p) { std::swap(p[fog_color][0], p[fog_color][2]); }),
+          in_params({"color-premultiplied", "BLEND-RGB", "the fog colour was multiplied by its alpha"}, always,
+                    [](ParamValues& p) {
+                      for (std::size_t i = 0; i < 3; ++i) p[fog_color][i] *= p[fog_color][3];
+                    }),
+          coarse_color([](double code) { return std::round(code); }),
+          coarse_color([](double code) { return std::floor(code); }),
+          in_law({"additive", "BLEND-RGB", "the fog colour was added, and the fragment not dimmed"}, always,
+                 mixed_by([](ColorRange& color, Interval factor, const Color& fog) {
+                   for (std::size_t i = 0; i < 3; ++i) color[i] = color[i] + blend(factor, 0, fog[i]);
+                 })),
+          in_law({"linear-light", {}, "the colours were taken as sRGB and blended in linear light"}, always,
+                 mixed_by([](ColorRange& color, Interval factor, const Color& fog) {
+                   for (std::size_t i = 0; i < 3; ++i)
+                     color[i] = srgb_encode(blend(factor, srgb_decode(color[i]), srgb_decode(Interval(fog[i]))));
+                 }))};
+}
+
+std::vector<Fault> stage_faults() {
+  const auto keep_vertex_colors = [](const Group& group, Law& law) {
+    unclamp_input(group, law);
+    law.at_vertex = [flat = group.state.params.on(Param::FlatShading)](Vertex& vertex, const Corner& own,
+                                                                       const Corner& provoking) {
+      for (std::size_t i = 0; i < 4; ++i) vertex.set(Vertex::color + i, (flat ? provoking : own).unclamped_color[i]);
+    };
+  };
+  return {
+      in_law({"sum-unclamped", {}, "the colour sum was not clamped before fog"}, sums, unclamp_input),
+      in_law({"sum-lost", {}, "the secondary colour was lost"}, sums, without(Stage::Sum)),
+      in_law(
+          {"vertex-unclamped", {}, "the vertex's colour was not clamped before fog"},
+          [](const Group& g) { return !sums(g) && !has_option(g); }, keep_vertex_colors),
+      in_law({"output-unclamped", {}, "the program's colour was not clamped before fog"}, has_option, unclamp_input),
+      in_law({"option-blends-input", {}, "the fog option blends the vertex colour, not the program's"}, has_option,
+             without(Stage::Program)),
+      in_law({"before-texture", {}, "fog was applied before texturing"}, is_on(Param::Texture),
+             fog_before(Stage::Texture)),
+      in_law({"before-sum", {}, "fog was applied before the colour sum"}, sums, fog_before(Stage::Sum)),
+      in_law({"after-blend", {}, "fog was applied after blending"}, is_on(Param::Blend), fog_after(Stage::Blend)),
+      in_law({"after-srgb", {}, "fog was applied after sRGB encoding"}, is_on(Param::Srgb), fog_after(Stage::Encode))};
 }
 
 }  // namespace
 
-std::string_view rule_broken_by(std::string_view cause_id) {
-  constexpr std::pair<std::string_view, std::string_view> by_part[] = {{"-for-exp2", "EQ-EXP2"},
-                                                                       {"unsquared", "EQ-EXP2"},
-                                                                       {"density-sqrt", "EQ-EXP2"},
-                                                                       {"-for-exp", "EQ-EXP"},
-                                                                       {"density-clamped", "EQ-DENSITY-RANGE"},
-                                                                       {"density-", "EQ-EXP"},
-                                                                       {"-for-linear", "EQ-LINEAR"},
-                                                                       {"inverted", "EQ-INVERTED"},
-                                                                       {"range-sorted", "EQ-INVERTED"},
-                                                                       {"range-not-negative", "EQ-NEG-RANGE"},
-                                                                       {"range-", "EQ-LINEAR"},
-                                                                       {"start-ignored", "EQ-LINEAR"},
-                                                                       {"factor-unclamped", "EQ-CLAMP"},
-                                                                       {"alpha-", "BLEND-ALPHA"},
-                                                                       {"color-unclamped", "COLOR-CLAMP-USE"},
-                                                                       {"color-", "BLEND-RGB"},
-                                                                       {"additive", "BLEND-RGB"},
-                                                                       {"factor-", "BLEND-RGB"},
-                                                                       {"not-applied", "BLEND-RGB"},
-                                                                       {"coord-ignored", "COORD-SOURCE"},
-                                                                       {"screen-linear", "INTERP-PERSP"}};
-  const auto* found = std::ranges::find_if(
-      by_part, [&](const auto& row) { return cause_id.find(row.first) != std::string_view::npos; });
-  return found == std::end(by_part) ? std::string_view() : found->second;
+Bend after_factor(std::function<Interval(Interval)> change) {
+  return [change = std::move(change)](const Group&, Law& law) {
+    law.factor = [change](const FogCurve& curve, Interval distance, Interval bounds) {
+      return change(gl_factor(curve, distance, bounds));
+    };
+  };
 }
 
 const std::vector<Fault>& named_faults() {
   static const auto all = [] {
-    std::vector<Fault> faults;
-    add_presence_faults(faults);
-    std::vector<Fault> curves;
-    add_curve_faults(curves);
-    for (const auto& curve : curves) faults.push_back(with_breadth(Cause::Breadth::Curve, curve));
-    add_distance_faults(faults);
-    add_color_faults(faults);
+    auto faults = presence_faults();
+    for (const auto& curves : {wrong_modes(), parameter_faults(), factor_faults()})
+      for (const auto& curve : curves) faults.emplace_back(curve).breadth = Curve;
+    for (const auto& more : {distance_faults(), color_faults(), stage_faults()})
+      std::ranges::copy(more, std::back_inserter(faults));
     return faults;
   }();
   return all;
+}
+
+std::string_view rule_broken_by(std::string_view cause_id) {
+  static const auto fitted = kinds_of_fitted_fault();
+  for (const auto* faults : {&named_faults(), &fitted})
+    if (const auto found = std::ranges::find(*faults, cause_id, &Fault::id); found != faults->end()) return found->rule;
+  return cause_id == alpha_only_cause ? "BLEND-ALPHA" : "";
 }
 
 }  // namespace fogcheck

@@ -1,59 +1,80 @@
-// Interpolation over one primitive under one model.
+// Interpolation over one primitive under one law.
 #pragma once
 
+#include <bitset>
 #include <vector>
 
-#include "reference/fog/shading.hpp"
-#include "reference/raster/primitive.hpp"
+#include "reference/fog/law.hpp"
+#include "reference/raster/geometry.hpp"
 
 namespace fogcheck {
 
-/// A triangle of values, or a line's two.
-struct Facet {
-  /// Where a vertex keeps its factor, under a model that evaluates it there.
-  static constexpr std::size_t factor = Vertex::eye;
+struct Fragment {
+  ColorRange color;  ///< Interpolated at first, and then changed by each stage.
+  Interval distance;
+  Interval factor = 1;
+  bool undefined = false;
+};
 
-  std::array<Vertex, 3> vertices;
-  /// Each vertex's screen weight divided by its w. They are linear on the screen, and their sum is 1/w.
-  std::array<Linear, 3> weights;
-  /// Attributes that are the same at all three vertices.
-  std::array<bool, Vertex::size> constant = {};
-  bool degenerate = false;
+/// A triangle of a surface's vertices, or a line's two.
+struct Facet {
+  std::array<std::uint32_t, 3> vertices = {};
+  std::optional<Weights> weights;
+  std::bitset<Vertex::size> constant;  ///< Attributes that are the same at all three.
 };
 
 class Surface {
  public:
-  Surface(const Primitive& primitive, const Batch& batch, const Model& model, const Shading& shading,
-          const Viewport& viewport);
+  /// Where a vertex keeps its factor, under a law that evaluates it there.
+  static constexpr std::size_t factor_attribute = Vertex::eye;
 
-  /// The attributes anywhere that the sample of pixel (x, y) may fall.
-  [[nodiscard]] Fragment sample(int x, int y, bool certain, bool with_depth) const;
+  Surface(const Geometry& geometry, const Primitive& primitive, const Law& law, bool flat_shading);
+
+  /// The attributes anywhere that the sample of a pixel may fall, and the factor there.
+  void sample(Point centre, bool certain, Fragment& fragment) const;
 
   /// Whether every pixel gets the same.
-  [[nodiscard]] bool is_uniform() const { return uniform_; }
-
-  /// The one triangle that gives every value with perspective-correct weights, if there is such a one.
-  [[nodiscard]] const Facet* only_facet() const;
-
-  [[nodiscard]] const Model& model() const { return model_; }
+  [[nodiscard]] bool is_uniform() const { return varying_.none(); }
+  [[nodiscard]] bool varies(std::size_t attribute) const { return varying_[attribute]; }
+  [[nodiscard]] bool is_undefined() const { return undefined_; }
   /// Whether the distance comes from the interpolated eye position, and not from the `coord` attribute.
   [[nodiscard]] bool measures_per_fragment() const { return measures_; }
+  [[nodiscard]] bool fogs() const { return fogs_; }
+  [[nodiscard]] bool has_vertex_factors() const { return vertex_factors_; }
+  [[nodiscard]] bool has_unit_w() const { return unit_w_; }
+
+  [[nodiscard]] const Law& law() const { return law_; }
+  [[nodiscard]] const std::vector<Facet>& facets() const { return facets_; }
+  [[nodiscard]] const Vertex& vertex(const Facet& facet, std::size_t corner) const {
+    return vertices_[facet.vertices[corner]];
+  }
+  [[nodiscard]] std::size_t bytes() const;
 
  private:
-  void evaluate_at_vertices(Polygon& vertices, const Shading& shading) const;
-  void add_facets(const Polygon& vertices);
-  void add_facet(const Vertex& a, const Vertex& b, const Vertex& c, bool line);
-  [[nodiscard]] std::optional<Fragment> sample(const Facet& facet, Point centre, bool certain, bool with_depth,
-                                               bool must_contain) const;
+  using Attributes = std::array<Interval, Vertex::size>;
+  struct SampleBox;
 
-  const Primitive* primitive_;
-  Viewport viewport_;
-  Model model_;
+  void evaluate_at_vertices(Polygon& vertices) const;
+  void add_part(Polygon vertices);
+  void add_facet(std::size_t a, std::size_t b, std::size_t c, std::optional<Weights> weights);
+  void sort_attributes();
+  [[nodiscard]] Interval vertex_hull(const Facet& facet, std::size_t attribute) const;
+  [[nodiscard]] Interval interpolate(const Facet& facet, const SampleBox& box, std::size_t attribute,
+                                     bool certain) const;
+  [[nodiscard]] Point stray_at(const Facet& facet, Point centre, bool certain) const;
+  bool sample(const Facet& facet, Point centre, bool certain, bool must_contain, Fragment& fragment) const;
+
+  const Primitive& primitive_;
+  const Viewport& viewport_;
+  const Law& law_;
+  Polygon vertices_;
   std::vector<Facet> facets_;
-  bool explicit_distance_ = false;
+  std::bitset<Vertex::size> varying_;  ///< Of the attributes that the law reads.
+  Attributes fixed_;                   ///< The others.
+  bool fogs_ = false;
   bool measures_ = false;
-  bool per_vertex_factor_ = false;
-  bool uniform_ = true;
+  bool vertex_factors_ = false;
+  bool unit_w_ = true;
   bool undefined_ = false;
 };
 

@@ -93,11 +93,11 @@ std::vector<StepCheck> check_steps(const Scene& scene, const Trace& trace, const
     const auto* query = std::get_if<Query>(&scene.steps[i].action);
     const bool error_fits = std::ranges::count(expected.errors, error) > 0;
     if (!query && error == gl::no_error && error_fits && !trace.undefined) continue;
-    StepCheck check{i, Grade::Pass, error_text(expected.errors.front()), error_text(error), {}};
+    StepCheck check{i, Grade::Pass, error_text(expected.errors.front()), error_text(error), {}, {}};
     if (!error_fits && !expected.undefined) {
       check.grade = std::ranges::count(expected.warned_errors, error) > 0 ? Grade::Warn : Grade::Fail;
-      check.complaint =
-          fmt::format("{} raised {}, where {} is due", subject(scene, scene.steps[i]), check.actual, check.expected);
+      check.subject = fmt::format("{} raised {}", subject(scene, scene.steps[i]), check.actual);
+      check.complaint = fmt::format("{}, where {} is due", check.subject, check.expected);
     } else if (query && error == gl::no_error) {
       std::vector<std::string> parts;
       parts.reserve(values.size());
@@ -106,8 +106,8 @@ std::vector<StepCheck> check_steps(const Scene& scene, const Trace& trace, const
       check.actual = listed(parts);
       if (!expected.undefined && !answer_fits(expected, values)) {
         check.grade = Grade::Fail;
-        check.complaint =
-            fmt::format("{} reads as {}, where {} is due", info(query->param).gl_name, check.actual, check.expected);
+        check.subject = info(query->param).gl_name;
+        check.complaint = fmt::format("{} reads as {}, where {} is due", check.subject, check.actual, check.expected);
       }
     }
     if (expected.undefined) check.expected = "anything";

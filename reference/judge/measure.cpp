@@ -1,15 +1,35 @@
 #include "reference/judge/measure.hpp"
 
+#include <fmt/ranges.h>
+
 #include <map>
+#include <set>
 
 namespace fogcheck {
 namespace {
 
-bool is_direct(const Canvas& canvas, int layer) {
-  const auto& batch = canvas.batch_of(layer);
-  const auto& params = batch.state.params;
-  return canvas.layer(layer).certain && is_fogged(batch) && !params.on(Param::Blend) && !params.on(Param::Srgb) &&
-         !params.on(Param::DepthTest) && !params.on(Param::AlphaTest) && canvas.trace().target != Target::Index;
+/// An interior pixel's range is this many codes wide, or fewer, where nothing but rounding widens it.
+constexpr double usual_range = 3;
+/// Between no fog and full fog. With less, one code is too much of the factor to measure it by.
+constexpr double least_contrast = 0.1;
+
+const Law* law_of(const Fragments& fragments, const Hypothesis& hypothesis, const Layer& layer) {
+  const int group = fragments.group(layer);
+  return group == no_group ? nullptr : hypothesis[static_cast<std::size_t>(group)];
+}
+
+/// Whether the colour is a straight-line function of the top layer's factor, and of no other.
+bool shows_one_factor(const Fragments& fragments, const Hypothesis& hypothesis, const Run& run) {
+  const auto fogs = [&](const Layer& layer) {
+    const auto* law = law_of(fragments, hypothesis, layer);
+    return law && law->has(Stage::Fog);
+  };
+  const auto& top = run.layers.back();
+  const auto& conduct = fragments.conduct(top);
+  return fogs(top) && top.presence == Presence::Certain && top.passes_depth == Tristate::Yes &&
+         conduct.short_cuts.hiding && !conduct.may_discard && !fragments.material(top).encodes &&
+         !fragments.copied(top) && info(fragments.trace().target).channels == 4 &&
+         (conduct.opaque || (!run.is_edge() && std::ranges::count_if(run.layers, fogs) == 1));
 }
 
 double range_in_codes(const ColorRange& color, const ChannelBits& bits) {
@@ -23,83 +43,144 @@ double range_in_codes(const ColorRange& color, const ChannelBits& bits) {
   return widest;
 }
 
+/// The hypothesis with one factor everywhere.
+class FixedFactor {
+ public:
+  FixedFactor(const Fragments& fragments, const Hypothesis& hypothesis, double factor) : solver_(fragments) {
+    for (const auto* law : hypothesis) {
+      auto& fixed = laws_.laws.emplace_back(1, *law).front();
+      fixed.factor_bounds = factor;
+    }
+    solver_.assume(laws_.hypothesis(laws_.nominal()));
+  }
+
+  Color at(const Run& run, int x) {
+    solver_.solve({x, run.y}, run.layers, facts_);
+    const auto& color = facts_.unstored;
+    return {color[0].mid(), color[1].mid(), color[2].mid(), color[3].mid()};
+  }
+
+ private:
+  Candidates laws_;
+  Solver solver_;
+  PixelFacts facts_;
+};
+
 }  // namespace
 
-int sampling_stride(int width, int height, int side) { return (std::max(width, height) + side - 1) / side; }
-
-Tightness measure(Canvas& canvas, const Choice& choice, const Image* image, int side) {
-  const auto& trace = canvas.trace();
-  const int row_stride = sampling_stride(1, trace.height, side), stride = sampling_stride(trace.width, 1, 256);
+Tightness measure(const Comparison& comparison, const Hypothesis& hypothesis, int rows) {
+  const auto& fragments = comparison.fragments;
+  const auto& trace = fragments.trace();
   Tightness result;
-  std::map<double, int> drawn_ranges;
-  int edges = 0, drawn = 0;
-  UniformPixels uniform(canvas, choice);
-  for (const auto& run : canvas.runs()) {
-    const int length = run.x.end - run.x.begin;
-    if (canvas.is_edge(run.layer)) {
-      edges += length;
-      continue;
-    }
-    const bool direct = image && is_direct(canvas, run.layer);
-    const auto tally = [&](const PixelFacts& facts, int x, int weight) {
-      if (facts.allowed.is_edge() || facts.top.undefined) return;
-      const double range = range_in_codes(facts.allowed.begin()->color, canvas.bits());
-      result.widest_range = std::max(result.widest_range, range);
-      if (canvas.group_of(run.layer) < 0) return;
-      drawn += weight;
-      drawn_ranges[range] += weight;
-      if (!direct || range > 3) return;
-      const auto color = image->at(x, run.y);
-      for (std::size_t i = 0; i < 3; ++i)
-        result.largest_error =
-            std::max(result.largest_error.value_or(0), 255 * std::abs(color[i] - facts.top.color[i].mid()));
-    };
-    if (const auto* same = uniform.find(run)) {
-      tally(*same, run.x.begin, length);
-    } else if (run.y % row_stride == 0) {
-      for (int x = run.x.begin; x < run.x.end; x += stride)
-        tally(canvas.pixel(x, run.y, run.layer, choice), x, stride * row_stride);
-    }
-  }
+  int edges = 0, first_drawn_row = -1;
+  fragments.coverage().for_each_run([&](const Run& run) {
+    if (run.is_edge())
+      edges += run.x.size();
+    else if (first_drawn_row < 0 && fragments.group(run.layers.back()) != no_group)
+      first_drawn_row = run.y;
+  });
   result.edge_share = 1.0 * edges / (trace.width * trace.height);
-  int below = 0;
-  for (const auto& [range, count] : drawn_ranges) {
-    if (2 * below < drawn) result.typical_range = range;
-    below += count;
-  }
+
+  Grid grid{.step = {sampling_stride(trace.width, 256), sampling_stride(trace.height, rows)}};
+  grid.origin.y = std::max(first_drawn_row, 0) % grid.step.y;
+  Inspector inspector(comparison, hypothesis);
+  std::vector<double> drawn_ranges;
+  for_each_pixel(fragments, grid, [&](const Run& run, int x) {
+    const bool is_drawn = fragments.group(run.layers.back()) != no_group;
+    if (run.is_edge() || (!is_drawn && result.widest_range > 0)) return;
+    const auto seen = inspector.at(run, x);
+    if (seen.facts.allowed.is_edge() || seen.facts.top.undefined) return;
+    const double range = range_in_codes(seen.facts.allowed.begin()->color, fragments.buffer().bits);
+    result.widest_range = std::max(result.widest_range, range);
+    if (is_drawn) drawn_ranges.push_back(range);
+    if (!is_drawn || range > usual_range || !fragments.conduct(run.layers.back()).opaque ||
+        !shows_one_factor(fragments, hypothesis, run))
+      return;
+    for (std::size_t i = 0; i < 3; ++i)
+      result.largest_error =
+          std::max(result.largest_error.value_or(0), 255 * std::abs(seen.color[i] - seen.facts.unstored[i].mid()));
+  });
+  if (drawn_ranges.empty()) return result;
+  const auto median = drawn_ranges.begin() + (std::ssize(drawn_ranges) - 1) / 2;
+  std::ranges::nth_element(drawn_ranges, median);
+  result.typical_range = *median;
   return result;
 }
 
-std::vector<FactorSample> sample_factors(Canvas& canvas, const Choice& choice, const Image& image, int most) {
+std::vector<FactorSample> sample_factors(const Comparison& comparison, const Hypothesis& hypothesis, int most) {
+  const auto& fragments = comparison.fragments;
+  const int height = fragments.trace().height;
   std::vector<Run> runs;
-  long pixels = 0;
-  for (const auto& run : canvas.runs()) {
-    if (!is_direct(canvas, run.layer)) continue;
-    runs.push_back(run);
-    pixels += run.x.end - run.x.begin;
+  int pixels = 0;
+  for (const int row_step : {sampling_stride(height, 128), 1}) {
+    for (int y = 0; y < height; y += row_step) {
+      fragments.coverage().for_each_run(y, [&](const Run& run) {
+        if (shows_one_factor(fragments, hypothesis, run)) pixels += runs.emplace_back(run).x.size();
+      });
+    }
+    if (pixels > 0 || row_step == 1) break;
   }
   // An odd stride does not fall in step with rows, which mostly have an even length.
-  const int stride = static_cast<int>(pixels / most) | 1;
+  const int stride = (pixels / most) | 1;
+  Inspector inspector(comparison, hypothesis);
+  FixedFactor thickest(fragments, hypothesis, 0), clear(fragments, hypothesis, 1);
   std::vector<FactorSample> samples;
   int skip = 0;
   for (const auto& run : runs) {
     int x = run.x.begin + skip;
     for (; x < run.x.end; x += stride) {
-      const auto top = canvas.pixel(x, run.y, run.layer, choice).top;
-      const auto& shading = canvas.prepare(run.layer, choice).shading;
-      const auto contrast = [&](std::size_t i) { return top.unfogged[i].mid() - shading.fog_color[i].mid(); };
-      const auto channel = std::max<std::size_t>(
-          {0, 1, 2}, [&](auto a, auto b) { return std::abs(contrast(a)) < std::abs(contrast(b)); });
-      if (top.undefined || !shading.fogged || std::abs(contrast(channel)) < 0.1) continue;
-      const double factor = (image.at(x, run.y)[channel] - shading.fog_color[channel].mid()) / contrast(channel);
-      if (std::isfinite(factor))
-        samples.push_back({&canvas.batch_of(run.layer), x, run.y, top.distance.mid(), factor,
-                           std::max(code_step(image.bits[channel]), op_error) / std::abs(contrast(channel)),
+      const auto seen = inspector.at(run, x);
+      const auto& top = seen.facts.top;
+      if (top.undefined) continue;
+      const auto fogged = thickest.at(run, x), unfogged = clear.at(run, x);
+      const auto contrast = [&](std::size_t i) { return std::abs(unfogged[i] - fogged[i]); };
+      const auto channel = std::ranges::max({0U, 1U, 2U}, {}, contrast);
+      const double factor = (seen.color[channel] - fogged[channel]) / (unfogged[channel] - fogged[channel]);
+      if (contrast(channel) >= least_contrast && std::isfinite(factor))
+        samples.push_back({fragments.group(run.layers.back()), seen.pixel, top.distance.mid(), factor,
+                           std::max(code_step(comparison.observed.bits[channel]), op_error) / contrast(channel),
                            top.factor});
     }
     skip = x - run.x.end;
   }
   return samples;
+}
+
+std::string describe_undefined(const Comparison& comparison, const Hypothesis& hypothesis) {
+  constexpr int least_length = 3;
+  constexpr double alike = 1.5;  // Codes.
+  const auto& fragments = comparison.fragments;
+  const int height = fragments.trace().height;
+  Inspector inspector(comparison, hypothesis);
+  std::multimap<double, std::string> by_distance;
+  std::vector<bool> is_described(fragments.trace().batches.size());
+  const auto describe = [&](const Run& run) {
+    const auto& layer = run.layers.back();
+    const auto* law = law_of(fragments, hypothesis, layer);
+    if (!law || run.x.size() < least_length || is_described[fragments.primitive(layer).batch]) return;
+    is_described[fragments.primitive(layer).batch] = true;
+    const auto seen = inspector.at(run, (run.x.begin + run.x.end) / 2);
+    const auto& top = seen.facts.top;
+    if (!top.undefined) return;
+    const auto is = [&](const ColorRange& other) {
+      return std::ranges::all_of(std::array{0U, 1U, 2U}, [&](std::size_t i) {
+        return other[i].is_bounded() &&
+               other[i].excess(seen.color[i]) <= alike * std::max(code_step(comparison.observed.bits[i]), code_step(8));
+      });
+    };
+    auto what = law->has(Stage::Fog) && is(seen.facts.unfogged) ? "no fog"
+                : is({law->color[0], law->color[1], law->color[2]})
+                    ? "full fog"
+                    : fmt::format("({:.3g}, {:.3g}, {:.3g})", seen.color[0], seen.color[1], seen.color[2]);
+    if (top.distance.is_bounded()) what += fmt::format(" at distance {:.3g}", top.distance.mid());
+    by_distance.emplace(top.distance.is_bounded() ? top.distance.mid() : infinity, what);
+  };
+  // From the middle row on, where a draw is most likely whole.
+  for (int row = 0; row < height; row += sampling_stride(height, 256))
+    fragments.coverage().for_each_run((row + height / 2) % height, describe);
+  std::string text;
+  for (const auto& [distance, what] : by_distance) text += (text.empty() ? "" : ", ") + what;
+  return text;
 }
 
 }  // namespace fogcheck

@@ -1,9 +1,10 @@
 // Figures about a case and an image: how tight the ranges are, how accurate the driver is, what factor it used.
 #pragma once
 
+#include <string>
 #include <vector>
 
-#include "reference/judge/judge.hpp"
+#include "reference/judge/inspector.hpp"
 
 namespace fogcheck {
 
@@ -14,24 +15,26 @@ struct Tightness {
   std::optional<double> largest_error;  ///< From the exact value, in 255ths, where the range is at its usual width.
 };
 
-/// The edge share is exact. Where fog varies, ranges and errors are taken from about `side` rows and 256 columns.
-Tightness measure(Canvas& canvas, const Choice& choice, const Image* image, int side = 16);
+/// The edge share is exact. Ranges and errors are taken from about `rows` rows and 256 columns.
+Tightness measure(const Comparison& comparison, const Hypothesis& hypothesis, int rows = 16);
 
 /// The factor that the driver must have used at one pixel.
 struct FactorSample {
-  const Batch* batch = nullptr;
-  int x = 0;
-  int y = 0;
+  int group = 0;
+  Pixel pixel;
   double distance = 0;
   double factor = 0;
   double uncertainty = 0;  ///< One code, as a factor.
   Interval allowed;
 };
 
-/// From pixels that one opaque, fogged primitive certainly covers; about `most` of them.
-std::vector<FactorSample> sample_factors(Canvas& canvas, const Choice& choice, const Image& image, int most);
+/// From pixels that show the fog of just one primitive, which certainly covers them; about `most` of them.
+std::vector<FactorSample> sample_factors(const Comparison& comparison, const Hypothesis& hypothesis, int most);
 
-/// The least stride, in both directions, that leaves at most `side` by `side` pixels.
-int sampling_stride(int width, int height, int side);
+/// What the driver drew where the specification defines nothing; empty if it defines all.
+std::string describe_undefined(const Comparison& comparison, const Hypothesis& hypothesis);
+
+/// The least stride that leaves at most `most` of `size`.
+inline int sampling_stride(int size, int most) { return (size + most - 1) / most; }
 
 }  // namespace fogcheck

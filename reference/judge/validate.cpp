@@ -1,15 +1,16 @@
 // Cases and the reference check one another.
 #include <fmt/format.h>
 
-#include "reference/judge/judge.hpp"
-#include "reference/judge/model_search.hpp"
+#include "cases/scene/input_error.hpp"
+#include "reference/judge/search.hpp"
+#include "reference/judge/sureness.hpp"
 
 namespace fogcheck {
 namespace {
 
 void check_stated_steps(const Reference& reference, std::vector<std::string>& problems) {
   const auto& scene = reference.the_case().scene;
-  auto trace = reference.trace();
+  Trace trace{.expectations = reference.trace().expectations, .undefined = reference.trace().undefined};
   std::vector<Reading> stated;
   for (std::size_t i = 0; i < scene.steps.size(); ++i) {
     const auto* query = std::get_if<Query>(&scene.steps[i].action);
@@ -18,9 +19,10 @@ void check_stated_steps(const Reference& reference, std::vector<std::string>& pr
     expected.warned_errors.clear();
     if (query && query->stated.empty()) expected.answer_size = 0;
     // People write four or five digits.
+    constexpr double typed_error = 1e-4;
     for (auto& answer : expected.answers)
       for (auto& range : answer)
-        if (range.width() > 0) range = range.widened(1e-4 * range.magnitude());
+        if (range.width() > 0) range = range.widened(typed_error * range.magnitude());
   }
   for (const auto& check : check_steps(scene, trace, stated)) {
     if (check.grade == Grade::Pass) continue;
@@ -37,89 +39,72 @@ void check_stated_steps(const Reference& reference, std::vector<std::string>& pr
   }
 }
 
-/// The choices that give the entry's pixel to the named model, or to any model.
-std::vector<Choice> choices_for(const Canvas& canvas, const ExpectedPixel& expected, const std::string& name) {
-  const auto& groups = canvas.groups();
-  Choice base(groups.size());
-  for (std::size_t group = 0; group < groups.size(); ++group) {
-    const auto found = std::ranges::find(groups[group].models, name, &Model::name);
-    if (found != groups[group].models.end())
-      base[group] = static_cast<std::size_t>(found - groups[group].models.begin());
-  }
-  const int top = canvas.group_of(canvas.run_at(expected.x, expected.y).layer);
-  if (top < 0) return {base};
-  const auto group = static_cast<std::size_t>(top);
-  const auto& batch = canvas.trace().batches[groups[group].batch];
-  // Where the distance is given or there is no fog, several names mean the same.
-  auto own_name = name;
-  if (!name.empty() && has_explicit_distance(batch))
-    own_name = name.ends_with("vertex") ? "plane/vertex" : "plane/fragment";
-  if (!is_fogged(batch)) own_name.clear();
-  std::vector<Choice> choices;
-  for (base[group] = 0; base[group] < groups[group].models.size(); ++base[group])
-    if (own_name.empty() || groups[group].models[base[group]].name() == own_name) choices.push_back(base);
-  return choices;
+int top_group(const Fragments& fragments, const ExpectedPixel& expected) {
+  return fragments.group(fragments.coverage().run_at(expected.x, expected.y).layers.back());
 }
 
-std::string reference_value(Canvas& canvas, const ExpectedPixel& expected, const Choice& choice) {
-  const auto layer = canvas.run_at(expected.x, expected.y).layer;
-  const auto facts = canvas.pixel(expected.x, expected.y, layer, choice);
+/// The hypotheses that give the entry's pixel to its own model, or to any if it names none.
+std::vector<Hypothesis> hypotheses_for(const Reference& reference, const ExpectedPixel& expected) {
+  const auto* named = find_model(expected.model);
+  Hypothesis base;
+  for (const auto& laws : reference.legal().laws) {
+    const auto found = std::ranges::find(laws, named, [](const Law& law) { return &law.model.name(); });
+    base.push_back(found == laws.end() ? &laws.front() : &*found);
+  }
+  const int top = top_group(reference.fragments(), expected);
+  if (top == no_group) return {base};
+  const auto is_it = [&](const Law& law) {
+    // Where the distance is given or there is no fog, several names mean the same.
+    if (!named || law.source == DistanceSource::Unused) return true;
+    if (law.source == DistanceSource::EyePosition) return &law.model.name() == named;
+    return (law.model.evaluation == Evaluation::Vertex) == (named->evaluation == Evaluation::Vertex);
+  };
+  std::vector<Hypothesis> hypotheses;
+  for (const auto& law : reference.legal().laws[static_cast<std::size_t>(top)])
+    if (is_it(law)) hypotheses.emplace_back(base)[static_cast<std::size_t>(top)] = &law;
+  return hypotheses;
+}
+
+std::string reference_value(const Fragments& fragments, Solver& solver, const ExpectedPixel& expected) {
+  const auto layers = fragments.coverage().run_at(expected.x, expected.y).layers;
+  PixelFacts facts;
+  solver.solve({expected.x, expected.y}, layers, facts);
   const auto& color = (facts.allowed.end() - 1)->color;
-  const int top = canvas.group_of(layer);
-  const auto group = static_cast<std::size_t>(top);
-  const auto source = top < 0 ? "the background is" : canvas.groups()[group].models[choice[group]].name() + " gives";
-  if (canvas.trace().target == Target::Index)
-    return fmt::format("{} {:.4g}", source, color[0].mid() * code_scale(canvas.bits()[0]));
+  const auto source = top_group(fragments, expected) == no_group
+                          ? "the background is"
+                          : fmt::format("{} gives", solver.law(layers.back()).model.name().name);
+  if (info(fragments.trace().target).channels == 1)
+    return fmt::format("{} {:.4g}", source, color[0].mid() / fragments.buffer().unit);
   return fmt::format("{} [{:.4f}, {:.4f}, {:.4f}, {:.4f}]", source, color[0].mid(), color[1].mid(), color[2].mid(),
                      color[3].mid());
 }
 
-void check_stated_pixels(Reference& reference, std::vector<std::string>& problems) {
-  auto& canvas = reference.canvas();
+void check_stated_pixels(const Reference& reference, std::vector<std::string>& problems) {
+  const auto& fragments = reference.fragments();
   const auto& expect = reference.the_case().expect;
+  Solver solver(fragments);
   std::vector<ExpectedPixel> for_all;
   for (std::size_t i = 0; i < expect.size(); ++i) {
     const auto& expected = expect[i];
-    const auto choices = choices_for(canvas, expected, expected.model);
-    if (choices.empty()) {
+    const auto hypotheses = hypotheses_for(reference, expected);
+    const auto gives_it = [&](const Hypothesis& hypothesis) {
+      solver.assume(hypothesis);
+      return is_met(fragments, solver, expected);
+    };
+    if (hypotheses.empty()) {
       problems.push_back(fmt::format("expect[{}].model: the case's type or distance rules out {}.", i, expected.model));
-    } else if (std::ranges::none_of(choices,
-                                    [&](const Choice& c) { return expectation_excess(canvas, expected, c) <= 0; })) {
+    } else if (std::ranges::none_of(hypotheses, gives_it)) {
+      solver.assume(hypotheses.front());
       problems.push_back(fmt::format("expect[{}]: {} gives this colour at pixel [{}, {}]: {}.", i,
                                      expected.model.empty() ? "no legal model" : "no form of its model", expected.x,
-                                     expected.y, reference_value(canvas, expected, choices.front())));
+                                     expected.y, reference_value(fragments, solver, expected)));
     } else if (expected.model.empty()) {
       for_all.push_back(expected);
     }
   }
-  if (!ModelSearch(canvas, nullptr, {}, for_all).find(true))
+  if (for_all.size() > 1 &&
+      !Search({fragments, {fragments.buffer().bits, {}}}, reference.legal(), nullptr, for_all).find_any())
     problems.emplace_back(R"(expect: no one legal model gives all of these colours. Limit entries to their "model".)");
-}
-
-/// A case that a blank picture would pass must not look like a test.
-void check_something_is_certain(const Case& the_case, const Canvas& canvas, std::vector<std::string>& problems) {
-  int doubtful = 0;
-  bool seen = false;
-  for (const auto& run : canvas.runs()) {
-    for (int layer = run.layer; layer >= 0; layer = canvas.layer(layer).below)
-      if (canvas.layer(layer).certain && canvas.group_of(layer) >= 0) return;
-    seen |= canvas.group_of(run.layer) >= 0;
-    const auto& top = canvas.primitive_of(run.layer);
-    if (top.kind == Primitive::Kind::Face) doubtful += run.x.end - run.x.begin;
-  }
-  const auto clears = std::ranges::count_if(canvas.trace().batches,
-                                            [](const Batch& b) { return std::holds_alternative<Clear>(b.shape); });
-  if (!seen && clears == 1 && !canvas.groups().empty() && the_case.expect.empty() &&
-      !has_queries_or_errors(the_case.scene))
-    problems.emplace_back(
-        "geometry: none of it is in view and unculled, so an empty picture would pass. The camera looks along -z, and "
-        "with no \"projection\" it sees only -1 to 1. If that is meant, \"expect\" the background at some pixel.");
-  if (doubtful > std::max(canvas.trace().width * canvas.trace().height / 5, 16))
-    problems.emplace_back(
-        "geometry: rounding leaves no pixel of it certain, so an empty picture would pass. Keep faces off the near and "
-        "far planes, "
-        "cut huge ones with \"grid\" or move the near plane out, and make tiny ones larger than a pixel. A polygon "
-        "must be flat and convex.");
 }
 
 }  // namespace
@@ -128,10 +113,10 @@ std::vector<std::string> validate(const Case& the_case) {
   std::vector<std::string> problems;
   try {
     const auto driver = ideal_driver(the_case.scene);
-    Reference reference(the_case, driver, driver.bits);
+    const Reference reference(the_case, driver, driver.bits);
     check_stated_steps(reference, problems);
     check_stated_pixels(reference, problems);
-    check_something_is_certain(the_case, reference.canvas(), problems);
+    if (auto blind_spot = find_blind_spot(reference)) problems.push_back(*std::move(blind_spot));
   } catch (const InputError& error) {
     problems.push_back(fmt::format("{}: {}", error.place, error.what()));
   }

@@ -22,6 +22,8 @@ struct Interval {
 
   static constexpr Interval around(double centre, double radius) { return {centre - radius, centre + radius}; }
   static constexpr Interval everything() { return {-infinity, infinity}; }
+  bool operator==(const Interval&) const = default;
+
   /// Holds nothing; the start of a hull.
   static constexpr Interval empty() { return {infinity, -infinity}; }
 
@@ -52,11 +54,16 @@ inline Interval operator*(Interval a, Interval b) {
   return {std::min(std::min(p, q), std::min(r, s)), std::max(std::max(p, q), std::max(r, s))};
 }
 
+inline Interval operator*(Interval a, double b) {
+  const double p = a.lo * b, q = a.hi * b;
+  return std::isfinite(p - q) ? Interval(std::min(p, q), std::max(p, q)) : Interval::everything();
+}
+
 inline Interval operator/(Interval a, Interval b) {
   return b.contains(0) ? Interval::everything() : a * Interval(1 / b.hi, 1 / b.lo);
 }
 
-inline Interval abs(Interval a) { return {std::max({0.0, a.lo, -a.hi}), a.magnitude()}; }
+inline Interval abs(Interval a) { return {std::max(0.0, std::max(a.lo, -a.hi)), a.magnitude()}; }
 inline Interval square(Interval a) { return {abs(a).lo * abs(a).lo, abs(a).hi * abs(a).hi}; }
 inline Interval sqrt(Interval a) { return {std::sqrt(std::max(a.lo, 0.0)), std::sqrt(std::max(a.hi, 0.0))}; }
 inline Interval exp(Interval a) { return {std::exp(a.lo), std::exp(a.hi)}; }
@@ -71,13 +78,25 @@ inline Interval rounded(Interval a, int operations) {
   return {a.lo * (a.lo < 0 ? more : less), a.hi * (a.hi < 0 ? less : more)};
 }
 
+/// In steps. 0.2 is code 51, although neither it nor 1/255 is exact in binary.
+inline constexpr double representation_error = 1e-6;
+
 /// Out to the neighbouring multiples of `step`. A multiple stays as it is, and a step of 0 changes nothing.
 inline Interval quantised(Interval a, double step) {
-  // 0.2 is code 51, although neither it nor 1/255 is exact in binary.
-  constexpr double representation = 1e-6;
   if (step == 0) return a;
   const double steps = 1 / step;
-  return {std::floor(a.lo * steps + representation) * step, std::ceil(a.hi * steps - representation) * step};
+  return {std::floor(a.lo * steps + representation_error) * step,
+          std::ceil(a.hi * steps - representation_error) * step};
+}
+
+/// Clamped to 0..1, and out to the neighbouring codes of so many bits.
+inline Interval to_codes(Interval a, int bits) {
+  const int largest = (1 << bits) - 1;
+  const double step = 1.0 / largest;
+  const auto floor_of = [&](double unit) {
+    return static_cast<int>((unit > 0 ? std::min(unit, 1.0) : 0) * largest + representation_error);
+  };
+  return {floor_of(a.lo) * step, (largest - floor_of(1 - a.hi)) * step};
 }
 
 }  // namespace fogcheck

@@ -10,7 +10,7 @@ double plane_distance(const Vertex& vertex, std::size_t axis, int side, int leew
 }
 
 Vertex mix(const Vertex& a, const Vertex& b, double t) {
-  Vertex result;
+  Vertex result{.lies_on = a.lies_on & b.lies_on};
   for (std::size_t i = 0; i < Vertex::size; ++i) {
     result.centre[i] = a.centre[i] + t * (b.centre[i] - a.centre[i]);
     result.radius[i] = std::isinf(a.radius[i] + b.radius[i]) ? infinity : a.radius[i] + t * (b.radius[i] - a.radius[i]);
@@ -28,7 +28,9 @@ void cut(Polygon& polygon, std::size_t axis, int side, int leeway) {
     const auto& next = polygon[(i + 1) % polygon.size()];
     const double from = distance(here), to = distance(next);
     if (from >= 0) kept.push_back(here);
-    if ((from >= 0) != (to >= 0) && !(line && i == 1)) kept.push_back(mix(here, next, from / (from - to)));
+    if ((from >= 0) == (to >= 0) || (line && i == 1)) continue;
+    auto& made = kept.emplace_back(mix(here, next, from / (from - to)));
+    if (axis == 2) made.lies_on |= side > 0 ? Vertex::on_near_plane : Vertex::on_far_plane;
   }
   polygon = std::move(kept);
 }
@@ -53,6 +55,14 @@ Polygon clip(Polygon polygon, Planes planes, int leeway) {
   // Only a vertex at the eye itself is left with no w, and it has no place on the screen.
   std::erase_if(polygon, [](const Vertex& vertex) { return !(vertex.w() > 0); });
   return polygon;
+}
+
+void add_clipping_error(Polygon& vertices, double precision) {
+  for (std::size_t i = 0; i < Vertex::size; ++i) {
+    auto values = Interval::empty();
+    for (const auto& vertex : vertices) values = hull(values, vertex.centre[i]);
+    for (auto& vertex : vertices) vertex.radius[i] += 2 * precision * values.width();
+  }
 }
 
 }  // namespace fogcheck

@@ -42,7 +42,7 @@ Interval highlight(const State& state) {
 }
 
 Interval finish_color(Interval value, bool clamped, int bits) {
-  return clamped ? quantised(clamp(value), code_step(bits)) : value;
+  return clamped && fits_float(value.lo) ? quantised(clamp(value), code_step(bits)) : value;
 }
 
 ColorRange primary_color(const State& state, const Color& color, double fog_coord) {
@@ -62,23 +62,7 @@ ColorRange primary_color(const State& state, const Color& color, double fog_coor
   return lit;
 }
 
-Interval explicit_distance(const State& state, Mistakes::Input mistake, const Vertex& vertex, const Vec4& position,
-                           double fog_coord) {
-  const auto device_depth = vertex.range(Vertex::clip + 2) / vertex.range(Vertex::clip + 3);
-  const auto& depth_range = state.params[Param::DepthRange];
-  switch (mistake) {
-    case Mistakes::Input::AbsoluteCoord:
-      return abs(explicit_distance(state, Mistakes::Input::Right, vertex, position, fog_coord));
-    case Mistakes::Input::NegatedZ: return -vertex.range(Vertex::eye + 2);
-    case Mistakes::Input::DeviceDepth: return device_depth;
-    case Mistakes::Input::WindowDepth:
-      return (device_depth + 1) * ((depth_range[1] - depth_range[0]) / 2) + depth_range[0];
-    case Mistakes::Input::ClipW: return vertex.range(Vertex::clip + 3);
-    case Mistakes::Input::ClipZ: return vertex.range(Vertex::clip + 2);
-    case Mistakes::Input::FragCoord: return (vertex.range(Vertex::clip + 2) + vertex.range(Vertex::clip + 3)) * 0.5;
-    case Mistakes::Input::ObjectZ: return std::abs(position[2]);
-    case Mistakes::Input::Right: break;
-  }
+Interval given_distance(const State& state, const Vertex& vertex, double fog_coord) {
   switch (state.program.vertex) {
     case VertexStage::Fixed: return fog_coord;
     case VertexStage::HalfDepth: return rounded(vertex.range(Vertex::eye + 2) * -0.5, 1);
@@ -103,8 +87,8 @@ ColorRange shown_params(const ParamValues& params) {
           rounded(Interval(8) / (curve.end - curve.start), 3)};
 }
 
-Vertex process_vertex(const State& state, const Mistakes& mistakes, Target target, const ChannelBits& bits,
-                      const Vec4& position, const Color& color, double fog_coord, double precision) {
+Corner process_vertex(const State& state, const ColorFormat& format, const Vec4& position, const Color& color,
+                      double fog_coord, double precision) {
   Transformed object{position};
   for (std::size_t i = 0; i < 4; ++i) {
     object.magnitude[i] = std::abs(position[i]);
@@ -113,21 +97,22 @@ Vertex process_vertex(const State& state, const Mistakes& mistakes, Target targe
   const auto eye = transform(state.modelview, object, precision);
   const auto clip = transform(state.projection, eye, precision);
   const auto primary = primary_color(state, color, fog_coord);
-  const bool clamped = clamps(state.params, Param::ClampVertex, target) && !mistakes.unclamped_vertex;
-  Vertex vertex;
+  const bool clamped = clamps(state.params, Param::ClampVertex, format.target);
+  Corner corner{.object = position};
+  auto& vertex = corner.vertex;
   for (std::size_t i = 0; i < 4; ++i) {
     vertex.centre[Vertex::clip + i] = clip.value[i];
     vertex.radius[Vertex::clip + i] = clip.error[i];
     vertex.centre[Vertex::eye + i] = eye.value[i];
     vertex.radius[Vertex::eye + i] = eye.error[i];
-    const bool raw = target == Target::Index || !fits_float(primary[i].lo);
-    vertex.set(Vertex::color + i, raw ? primary[i] : finish_color(primary[i], clamped, bits[i]));
+    vertex.set(Vertex::color + i, finish_color(primary[i], clamped, format.bits[i]));
+    corner.unclamped_color[i] = primary[i].mid();
   }
-  vertex.set(Vertex::coord, explicit_distance(state, mistakes.input, vertex, position, fog_coord));
-  return vertex;
+  vertex.set(Vertex::coord, given_distance(state, vertex, fog_coord));
+  return corner;
 }
 
-Vertex raster_vertex(const Raster& raster, const Mistakes& mistakes, Target target, const ChannelBits& bits) {
+Corner raster_vertex(const Raster& raster, const ColorFormat& format, double precision) {
   auto state = raster.state;
   double coord = state.params.number(Param::Coord);
   auto position = raster.position.position;
@@ -138,10 +123,10 @@ Vertex raster_vertex(const Raster& raster, const Mistakes& mistakes, Target targ
     state.params.set(Param::Lighting, 0);
     if (state.params.choice(Param::Source) != gl::fog_coord) coord = 0;
   }
-  return process_vertex(state, mistakes, target, bits, position, raster.position.color, coord);
+  return process_vertex(state, format, position, raster.position.color, coord, precision);
 }
 
-std::optional<ColorRange> secondary_color(const State& state, Target target, const ChannelBits& bits) {
+std::optional<ColorRange> secondary_color(const State& state, const ColorFormat& format) {
   const auto& params = state.params;
   const bool lit = params.on(Param::Lighting);
   if (state.program.vertex != VertexStage::Fixed || (lit && !params.on(Param::SeparateSpecular))) return std::nullopt;
@@ -149,17 +134,16 @@ std::optional<ColorRange> secondary_color(const State& state, Target target, con
   for (std::size_t i = 0; i < 3; ++i) {
     const auto value =
         lit ? rounded(highlight(state) * params[Param::Specular][i], 2) : Interval(params[Param::SecondaryColor][i]);
-    color[i] = fits_float(value.lo) ? finish_color(value, clamps(params, Param::ClampVertex, target), bits[i])
-                                    : Interval::everything();
+    color[i] = fits_float(value.lo)
+                   ? finish_color(value, clamps(params, Param::ClampVertex, format.target), format.bits[i])
+                   : Interval::everything();
   }
   return color;
 }
 
 Interval eye_distance(const ColorRange& eye, Distance kind, bool undivided) {
-  auto distance = eye[2];
-  if (kind == Distance::Radial) distance = rounded(sqrt(square(eye[0]) + square(eye[1]) + square(eye[2])), 4);
-  if (!undivided) distance = distance / (kind == Distance::Radial ? abs(eye[3]) : eye[3]);
-  return kind == Distance::Plane ? abs(distance) : distance;
+  const auto distance = formula::distance(kind, eye[0], eye[1], eye[2]);
+  return undivided ? distance : distance / (kind == Distance::Signed ? eye[3] : abs(eye[3]));
 }
 
 }  // namespace fogcheck

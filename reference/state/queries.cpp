@@ -1,5 +1,5 @@
 // What glGet may answer: the state, converted to the type that was asked for (GL 2.1 section 6.1.2).
-#include "reference/math/fog_math.hpp"
+
 #include "reference/raster/vertex.hpp"
 #include "reference/state/trace.hpp"
 
@@ -33,9 +33,9 @@ std::vector<ColorRange> stored_values(Param param, const ParamValues& params, co
   if (param == Param::Distance && params.choice(param) == any_distance)
     return {{gl::eye_radial}, {gl::eye_plane_absolute}, {gl::eye_plane}};
   if (param == Param::RasterDistance) {
-    const auto vertex = raster_vertex(raster, {}, target, {});
+    const auto vertex = raster_vertex(raster, {target}).vertex;
     if (is_inside(vertex) != Tristate::Yes && !raster.position.window) return {{Interval::everything()}};
-    if (has_explicit_distance(raster)) return {{vertex.range(Vertex::coord)}};
+    if (raster.has_given_distance()) return {{vertex.range(Vertex::coord)}};
     std::vector<ColorRange> distances;
     for (const auto kind : {Distance::Plane, Distance::Radial}) {
       distances.push_back({eye_distance(vertex.eye_range(), kind, false)});

@@ -84,7 +84,7 @@ class Machine {
     check_neutral();
     if (draw.shape() == Shape::Face && params().choice(Param::PolygonMode) != gl::fill && params().on(Param::Blend))
       refuse("an unfilled polygon cannot be blended, as GL gives its edges no order.");
-    trace_.batches.push_back({std::move(draw), state_});
+    trace_.batches.push_back({std::move(draw), state_, step_->place});
   }
 
   void operator()(const Push& push) {
@@ -155,7 +155,7 @@ class Machine {
     if (rect.kind == PixelRect::Kind::CopyPixels && ++copies_ > limits::copies_per_case)
       refuse(fmt::format("there are more copy_pixels than the limit of {}.", limits::copies_per_case));
     check_neutral();
-    trace_.batches.push_back({RasterImage{rect, raster_}, state_});
+    trace_.batches.push_back({RasterImage{rect, raster_}, state_, step_->place});
   }
 
   void operator()(const CoordPointer& pointer) {
@@ -303,9 +303,20 @@ class Machine {
 
 FogCurve State::curve() const {
   auto asked = fog_curve(params);
-  if (!program.fog_options.empty()) asked.mode = program.fog_options.front();
+  if (!program.fog_options.empty()) asked.equation = equation_of(program.fog_options.front());
   return asked;
 }
+
+bool State::shows_fog() const {
+  if (!program.fog_options.empty() || program.fragment == FragmentStage::ShowCoord) return true;
+  return params.on(Param::Enabled) && program.fragment == FragmentStage::Fixed;
+}
+
+bool State::has_given_distance() const {
+  return program.vertex != VertexStage::Fixed || params.choice(Param::Source) == gl::fog_coord;
+}
+
+bool encodes(const ParamValues& params, Target target) { return target == Target::Srgb && params.on(Param::Srgb); }
 
 bool clamps(const ParamValues& params, Param control, Target target) {
   return params.choice(control) == gl::fixed_only ? target != Target::Float : params.on(control);

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "cases/scene/driver.hpp"
-#include "reference/fog/mistakes.hpp"
-#include "reference/math/fog_math.hpp"
+
+#include "reference/math/curve.hpp"
 
 namespace fogcheck {
 
@@ -18,12 +18,18 @@ struct State {
 
   /// A fragment program's fog option takes the place of FOG_MODE.
   [[nodiscard]] FogCurve curve() const;
+  /// Whether fog, or a shader's view of the fog distance, shows in what is drawn.
+  [[nodiscard]] bool shows_fog() const;
+  /// Whether the fog distance is a given coordinate, and not measured in eye space.
+  [[nodiscard]] bool has_given_distance() const;
 };
 
 /// A raster position and the state in which it was set.
 struct Raster {
   RasterPos position = {{0, 0, 0, 1}, true};
   State state;
+
+  [[nodiscard]] bool has_given_distance() const { return position.window || state.has_given_distance(); }
 };
 
 struct RasterImage {
@@ -35,7 +41,7 @@ struct RasterImage {
 struct Batch {
   std::variant<Clear, Draw, RasterImage> shape;
   State state;
-  Mistakes mistakes = {};
+  std::string place = {};  ///< Where the case has it, for messages.
 };
 
 /// What one top-level step may answer.
@@ -61,6 +67,9 @@ Trace trace_scene(const Scene& scene, const Driver& driver);
 
 /// Whether fragment colours, and with them the fog colour, are clamped.
 bool clamps(const ParamValues& params, Param control, Target target);
+
+/// Whether colours are sRGB-encoded as they are written.
+bool encodes(const ParamValues& params, Target target);
 
 /// What a query of `param` may give in this state.
 std::vector<ColorRange> allowed_answers(const Query& query, const ParamValues& params, const Raster& raster,

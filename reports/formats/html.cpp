@@ -21,12 +21,11 @@ std::string arguments(const std::vector<std::string>& words) {
 }
 
 Json summary_json(const Results& results, const Summary& summary) {
-  constexpr const char* kinds[] = {"new", "known", "warning"};
   auto findings = Json::array();
   for (const auto& finding : summary.findings) {
     auto names = Json::array();
     for (const auto* result : finding.cases) names.push_back(result->name);
-    findings.push_back({{"kind", kinds[static_cast<int>(finding.kind)]},
+    findings.push_back({{"kind", info(finding.kind).id},
                         {"sentence", finding.sentence},
                         {"reason", finding.reason},
                         {"rules", finding.rules},

@@ -21,7 +21,6 @@ std::string markdown(std::string_view text) {
   return escaped;
 }
 
-constexpr const char* headings[] = {"New failures", "Known failures", "Warnings"};
 constexpr std::size_t most_findings = 25;
 
 std::string rule_list(const std::vector<std::string>& rules, std::size_t first, std::size_t most) {
@@ -97,7 +96,7 @@ std::string terminal_summary(const Results& results, const Summary& summary) {
   std::size_t shown = 0;
   for (const auto& finding : summary.findings) {
     if (std::exchange(kind, finding.kind) != finding.kind) {
-      text += fmt::format("\n{}\n", headings[static_cast<int>(finding.kind)]);
+      text += fmt::format("\n{}\n", info(finding.kind).heading);
       shown = 0;
     }
     if (++shown == most_findings + 1) line("  ... and more in the report");
@@ -123,9 +122,9 @@ std::string markdown_summary(const Results& results) {
                           markdown(summary.explanation), summary.counts_text());
   for (const auto& stamp : summary.stamps) text += fmt::format("\n**{}**\n", markdown(stamp));
   if (!summary.findings.empty()) text += "\n| | What happened | Cases | Rules |\n|---|---|--:|---|\n";
-  constexpr const char* kinds[] = {"**New**", "Known", "Warning"};
+
   for (const auto& finding : std::span(summary.findings).first(std::min(summary.findings.size(), most_findings)))
-    text += fmt::format("| {} | {} | {} | {} |\n", kinds[static_cast<int>(finding.kind)], markdown(finding.sentence),
+    text += fmt::format("| {} | {} | {} | {} |\n", info(finding.kind).label, markdown(finding.sentence),
                         finding.cases.size(), markdown(rule_list(finding.rules, 0, 4)));
   if (summary.findings.size() > most_findings)
     text += fmt::format("\n{} more are in report.html.\n", summary.findings.size() - most_findings);

@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "reference/judge/measure.hpp"
-#include "reference/judge/model_search.hpp"
 
 namespace fogcheck {
 namespace {
@@ -13,6 +12,7 @@ namespace {
 // Four planes each of the lowest allowed code, the range above it and the driver's code above it; then these.
 constexpr std::size_t low_plane = 0, span_plane = 4, value_plane = 8, flag_plane = 12, distance_plane = 13,
                       factor_plane = 14, plane_count = 15;
+constexpr int longest_side = 480;
 constexpr int edge_flag = 1, bad_flag = 2, undefined_flag = 4, fogged_flag = 8;
 constexpr double distance_levels = 4095, factor_levels = 1000;
 /// A float in -4..4 is kept to 1/8192.
@@ -40,7 +40,7 @@ std::string pack(const std::vector<std::uint16_t>& planes, std::size_t width) {
   }
   auto size = compressBound(bytes.size());
   std::vector<std::uint8_t> packed(size);
-  compress2(packed.data(), &size, bytes.data(), bytes.size(), 4);
+  compress2(packed.data(), &size, bytes.data(), bytes.size(), Z_BEST_SPEED);
   packed.resize(size);
   return base64(packed);
 }
@@ -54,54 +54,49 @@ Json rounded_row(std::initializer_list<double> values) {
 
 }  // namespace
 
-Json image_detail(Reference& reference, const Image& image, const Verdict& verdict) {
-  auto& canvas = reference.canvas();
+Json image_detail(const Reference& reference, const Image& image, const Judgement& verdict) {
+  const auto comparison = reference.comparison(image);
   // A large picture is thinned out, on a grid that keeps the worst pixel.
-  const int stride = sampling_stride(image.width, image.height, 480);
+  const int stride = sampling_stride(std::max(image.width, image.height), longest_side);
   const int x0 = verdict.worst ? verdict.worst->x % stride : 0, y0 = verdict.worst ? verdict.worst->y % stride : 0;
   const auto width = static_cast<std::size_t>((image.width - x0 + stride - 1) / stride);
   const auto count = width * static_cast<std::size_t>((image.height - y0 + stride - 1) / stride);
   const bool is_float = image.bits[0] == float_bits;
-  const auto slack = reference.slack();
+
   std::vector<std::uint16_t> planes(plane_count * count);
   std::vector<double> distances(count, infinity);
   auto extent = Interval::empty();
-  UniformPixels uniform(canvas, verdict.choice);
+  Inspector inspector(comparison, reference.legal().hypothesis(verdict.choice));
   const auto code = [&](double value, std::size_t channel) {
     const double scaled = is_float ? value * float_scale + float_zero : value * code_scale(image.bits[channel]);
-    return static_cast<int>(
-        std::lround(std::fmin(std::fmax(scaled, 0), is_float ? 65535 : code_scale(image.bits[channel]))));
+    const double largest = is_float ? 65535 : code_scale(image.bits[channel]);
+    return static_cast<int>(std::rint(scaled > 0 ? std::min(scaled, largest) : 0));
   };
-  const auto record = [&](std::size_t at, const PixelFacts& facts, const Color& color, bool fogged) {
+  for_each_pixel(reference.fragments(), {.step = {stride, stride}, .origin = {x0, y0}}, [&](const Run& run, int x) {
+    const auto at = static_cast<std::size_t>(run.y / stride) * width + static_cast<std::size_t>(x / stride);
+    const auto [pixel, own_run, facts, color, fit] = inspector.at(run, x);
     const auto put = [&](std::size_t plane, int value) {
       planes[plane * count + at] = static_cast<std::uint16_t>(value);
     };
-    const auto miss = facts.allowed.miss(color, image.bits);
+    const auto miscounted = verdict.misses.miscounted.find(pixel);
+    const bool is_miscounted = miscounted != verdict.misses.miscounted.end();
+    const auto& allowed = is_miscounted ? miscounted->second.allowed : fit.option->color;
     for (std::size_t i = 0; i < 4; ++i) {
-      const int low = code(miss.option->color[i].lo, i);
+      const int low = code(allowed[i].lo, i);
       put(low_plane + i, low);
-      put(span_plane + i, code(miss.option->color[i].hi, i) - low);
+      put(span_plane + i, code(allowed[i].hi, i) - low);
       put(value_plane + i, code(color[i], i) - low);
     }
-    fogged = fogged && !facts.top.undefined && facts.top.distance.is_bounded() && facts.top.distance.magnitude() < 1e30;
-    put(flag_plane, facts.allowed.is_edge() * edge_flag + (miss.excess > slack[miss.channel] + code_fuzz) * bad_flag +
+    const auto& top = run.layers.back();
+    const bool fogged = reference.fragments().group(top) != no_group &&
+                        inspector.solver().law(top).source != DistanceSource::Unused && !facts.top.undefined &&
+                        facts.top.distance.is_bounded() && facts.top.distance.magnitude() < 1e30;
+    put(flag_plane, facts.allowed.is_edge() * edge_flag + (fit.is_bad() || is_miscounted) * bad_flag +
                         facts.top.undefined * undefined_flag + fogged * fogged_flag);
     if (!fogged) return;
     extent = hull(extent, distances[at] = facts.top.distance.mid());
     put(factor_plane, static_cast<int>(std::lround(clamp(facts.top.factor).mid() * factor_levels)));
-  };
-  for (const auto& run : canvas.runs()) {
-    if (run.y % stride != y0) continue;
-    const auto* same = uniform.find(run);
-    for (int x = run.x.begin + (x0 + stride - run.x.begin % stride) % stride; x < run.x.end; x += stride) {
-      const auto at = static_cast<std::size_t>(run.y / stride) * width + static_cast<std::size_t>(x / stride);
-      const bool fogged = is_fogged(canvas.batch_of(run.layer));
-      if (same)
-        record(at, *same, image.at(x, run.y), fogged);
-      else
-        record(at, canvas.pixel(x, run.y, run.layer, verdict.choice), image.at(x, run.y), fogged);
-    }
-  }
+  });
   for (std::size_t at = 0; at < count; ++at)
     if (distances[at] < infinity && extent.width() > 0)
       planes[distance_plane * count + at] =
@@ -111,29 +106,31 @@ Json image_detail(Reference& reference, const Image& image, const Verdict& verdi
           {"stride", stride},
           {"origin", {x0, y0}},
           {"bits", image.bits},
-          {"index", reference.trace().target == Target::Index},
+          {"index", info(reference.trace().target).channels == 1},
           {"distances", rounded_row({extent.lo, extent.hi})},
           {"planes", pack(planes, width)}};
 }
 
-Json plot_detail(Reference& reference, const Image& image, const Verdict& verdict) {
-  const auto samples = sample_factors(reference.canvas(), verdict.choice, image, 160);
+Json plot_detail(const Reference& reference, const Image& image, const Judgement& verdict) {
+  const auto hypothesis = reference.legal().hypothesis(verdict.choice);
+  const auto curve_of = [&](const FactorSample& s) { return hypothesis[static_cast<std::size_t>(s.group)]->curve; };
+  const auto samples = sample_factors(reference.comparison(image), hypothesis, 160);
   if (samples.empty()) return nullptr;
   const auto is_bad = [](const FactorSample& s) { return s.allowed.excess(s.factor) > 1.5 * s.uncertainty; };
   // Draws in other states follow other curves, so the plot is of the one that went wrong, or else the last.
   const auto first_bad = std::ranges::find_if(samples, is_bad);
   const auto& chosen = first_bad == samples.end() ? samples.back() : *first_bad;
-  const auto curve = chosen.batch->state.curve();
+  const auto curve = curve_of(chosen);
   auto points = Json::array(), band = Json::array();
-  Interval extent = curve.mode == gl::linear ? hull(hull(curve.start, curve.end), 0) : Interval(0);
+  Interval extent = curve.uses_range() ? hull(hull(curve.start, curve.end), 0) : Interval(0);
   for (const auto& sample : samples) {
-    if (sample.batch->state.curve() != curve) continue;
+    if (curve_of(sample) != curve) continue;
     auto point =
         rounded_row({sample.distance, sample.factor, sample.allowed.lo, sample.allowed.hi, 1.0 * is_bad(sample)});
     if (std::find(points.begin(), points.end(), point) == points.end()) points.push_back(std::move(point));
     extent = hull(extent, sample.distance);
   }
-  if (curve.mode != gl::linear && curve.density > 0)
+  if (!curve.uses_range() && curve.density > 0)
     extent = hull(extent, std::min(2 / curve.density, 3 * extent.magnitude()));
   extent = extent.widened(extent.width() > 0 ? extent.width() / 20 : 1);
   for (int i = 0; i <= 80; ++i) {
@@ -141,9 +138,9 @@ Json plot_detail(Reference& reference, const Image& image, const Verdict& verdic
     const auto factor = clamp(curve.allowed(distance)).widened(chosen.uncertainty);
     band.push_back(rounded_row({distance, factor.lo, factor.hi}));
   }
-  const auto name = gl_spelling(tokens::modes, curve.mode).substr(3);
-  return {{"equation", curve.mode == gl::linear ? fmt::format("{} from {:g} to {:g}", name, curve.start, curve.end)
-                                                : fmt::format("{} with density {:g}", name, curve.density)},
+  const auto name = gl_spelling(tokens::modes, curve.mode()).substr(3);
+  return {{"equation", curve.uses_range() ? fmt::format("{} from {:g} to {:g}", name, curve.start, curve.end)
+                                          : fmt::format("{} with density {:g}", name, curve.density)},
           {"points", points},
           {"band", band}};
 }

@@ -7,9 +7,9 @@
 namespace fogcheck {
 
 /// For each pixel: the allowed range, the driver's value, the distance and the factor.
-Json image_detail(Reference& reference, const Image& image, const Verdict& verdict);
+Json image_detail(const Reference& reference, const Image& image, const Judgement& verdict);
 
 /// The factors that the driver used, and the band that the equation allows. Null if the case shows none.
-Json plot_detail(Reference& reference, const Image& image, const Verdict& verdict);
+Json plot_detail(const Reference& reference, const Image& image, const Judgement& verdict);
 
 }  // namespace fogcheck

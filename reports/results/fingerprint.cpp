@@ -8,30 +8,39 @@
 namespace fogcheck {
 namespace {
 
-/// The halves of model names that fit the most of these cases.
-std::string best_fitting(const Results& results, const std::string& hint, bool first_half) {
+std::string_view distance_of(const ModelName& model) {
+  return model.distance == Distance::Radial ? "radial, from the eye" : "planar, |z| in eye space";
+}
+
+std::string_view evaluation_of(const ModelName& model) {
+  switch (model.evaluation) {
+    case Evaluation::Vertex: return "factor per vertex";
+    case Evaluation::VertexDistance: return "distance per vertex, factor per fragment";
+    case Evaluation::Fragment: break;
+  }
+  return "per fragment";
+}
+
+/// The halves of models that fit the most of these cases.
+std::string best_fitting(const Results& results, const std::string& hint,
+                         std::string_view (*half_of)(const ModelName&)) {
   // Only the required model was tried.
   if (!results.run.model.empty()) return {};
-  std::map<std::string, std::size_t> votes;
+  std::map<std::string_view, std::size_t> votes;
   std::size_t cases = 0, most = 0;
   for (const auto& result : results.cases) {
     if (result.failed() || result.hint.empty() || result.models.empty() || (!hint.empty() && result.hint != hint))
       continue;
-    std::set<std::string> halves;
-    for (const auto& model : result.models)
-      halves.insert(first_half ? model.substr(0, model.find('/')) : model.substr(model.find('/') + 1));
+    std::set<std::string_view> halves;
+    for (const auto& name : result.models)
+      if (const auto* model = find_model(name)) halves.insert(half_of(*model));
     for (const auto& half : halves) most = std::max(most, ++votes[half]);
     ++cases;
   }
-  static const std::map<std::string, std::string> wording = {
-      {"plane", "planar, |z| in eye space"},
-      {"radial", "radial, from the eye"},
-      {"fragment", "per fragment"},
-      {"vertex-distance", "distance per vertex, factor per fragment"},
-      {"vertex", "factor per vertex"}};
-  std::vector<std::string> best;
-  for (const auto& [half, count] : votes)
-    if (count == most && wording.contains(half)) best.push_back(wording.at(half));
+  std::vector<std::string_view> best;
+  for (const auto& model : named_models())
+    if (votes.contains(half_of(model)) && std::exchange(votes[half_of(model)], 0) == most)
+      best.push_back(half_of(model));
   if (best.empty()) return {};
   return fmt::format("{}{}", fmt::join(best, "; or "),
                      most < cases ? fmt::format(" (in {} of {} cases)", most, cases) : "");
@@ -44,9 +53,9 @@ std::vector<std::pair<std::string, std::string>> fingerprint(const Results& resu
   const auto add = [&](std::string label, std::string value) {
     if (!value.empty()) rows.emplace_back(std::move(label), std::move(value));
   };
-  add("Distance", best_fitting(results, {}, true));
+  add("Distance", best_fitting(results, {}, distance_of));
   for (const auto& hint : tokens::hints)
-    add(fmt::format("Under {}", hint.gl_name.substr(3)), best_fitting(results, std::string(hint.name), false));
+    add(fmt::format("Under {}", hint.gl_name.substr(3)), best_fitting(results, std::string(hint.name), evaluation_of));
   for (const auto& mode : tokens::modes) {
     std::optional<double> largest;
     for (const auto& result : results.cases)
@@ -54,14 +63,9 @@ std::vector<std::pair<std::string, std::string>> fingerprint(const Results& resu
         largest = std::max(largest, result.tightness->largest_error);
     if (largest) add(fmt::format("Largest error, {}", mode.gl_name.substr(3)), fmt::format("{:.2f}/255", *largest));
   }
-  constexpr std::string_view prefix = "undefined; the driver drew ";
-  for (const auto& result : results.cases) {
-    const auto note =
-        std::ranges::find_if(result.notes, [&](const std::string& text) { return text.starts_with(prefix); });
-    if (result.rule != "EQ-DEGENERATE" || note == result.notes.end()) continue;
-    add("At start = end", note->substr(prefix.size()));
-    break;
-  }
+  const auto degenerate = std::ranges::find_if(
+      results.cases, [](const CaseResult& r) { return r.rule == "EQ-DEGENERATE" && !r.undefined_as.empty(); });
+  if (degenerate != results.cases.end()) add("At start = end", degenerate->undefined_as);
   return rows;
 }
 

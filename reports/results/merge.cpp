@@ -27,11 +27,19 @@ std::string_view difference(const Results& a, const Results& b) {
 
 }  // namespace
 
+void choose_diagnoses(std::vector<CaseResult>& cases) {
+  std::vector<const Diagnosis*> evidence;
+  evidence.reserve(cases.size());
+  for (const auto& result : cases) evidence.push_back(&result.evidence);
+  const auto claimed = claim_causes(evidence);
+  for (std::size_t i = 0; i < cases.size(); ++i)
+    cases[i].diagnosis = claimed[i] ? std::optional(*claimed[i]) : std::nullopt;
+}
+
 std::vector<Results> merge_shards(std::vector<Results> parts) {
-  constexpr std::string_view prefix = "missing shard ";
   std::vector<Results> runs;
   for (auto& part : parts) {
-    if (part.run.incomplete.starts_with(prefix)) part.run.incomplete.clear();
+    if (std::exchange(part.run.lacks_only_shards, false)) part.run.incomplete.clear();
     const auto whole = std::ranges::find_if(runs, [&](const Results& run) { return difference(run, part).empty(); });
     if (whole == runs.end()) {
       runs.push_back(std::move(part));
@@ -53,7 +61,8 @@ std::vector<Results> merge_shards(std::vector<Results> parts) {
     for (int shard = 1; shard <= run.shard_count; ++shard)
       if (!std::ranges::binary_search(run.shards, shard)) absent.push_back(shard);
     if (absent.empty() || !run.incomplete.empty()) continue;
-    run.incomplete = fmt::format("{}{} of {}", prefix, fmt::join(absent, ", "), run.shard_count);
+    run.lacks_only_shards = true;
+    run.incomplete = fmt::format("missing shard {} of {}", fmt::join(absent, ", "), run.shard_count);
     const auto other =
         std::ranges::find_if(runs, [&](const Results& r) { return &r != &results && r.run.shard_count > 1; });
     if (other != runs.end()) run.incomplete += fmt::format("; another result given {}", difference(results, *other));

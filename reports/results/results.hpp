@@ -6,14 +6,15 @@
 #include <string_view>
 #include <vector>
 
+#include "cases/format/load.hpp"
 #include "cases/scene/driver.hpp"
 #include "cases/scene/rules.hpp"
-#include "reference/diagnose/diagnose.hpp"
+#include "reference/diagnose/cause.hpp"
 #include "reference/judge/measure.hpp"
+#include "reference/judge/verdict.hpp"
 
 namespace fogcheck {
 
-/// From Fail on, a status breaks the gate.
 enum class Status : std::uint8_t {
   Pass,
   Warn,
@@ -29,7 +30,7 @@ enum class Status : std::uint8_t {
 
 std::string_view status_name(Status status);
 std::optional<Status> find_status(std::string_view name);
-constexpr bool breaks_gate(Status status) { return status >= Status::Fail; }
+bool breaks_gate(Status status);
 
 struct CaseResult {
   std::string name;
@@ -46,7 +47,8 @@ struct CaseResult {
   std::optional<Cause> diagnosis;  ///< The one of those causes that the whole run bears out.
   std::vector<std::string> models;
   std::vector<std::string> notes;
-  std::string log;  ///< The driver's last output.
+  std::string undefined_as;  ///< What was drawn where the specification defines nothing.
+  std::string log;           ///< The driver's last output.
   double tolerance = 0;
   std::size_t bad_pixels = 0;
   std::optional<BadPixel> worst;
@@ -74,8 +76,9 @@ struct RunInfo {
   std::string baseline;
   std::vector<int> shards = {1};  ///< Those that these results hold.
   int shard_count = 1;
-  std::string selection;   ///< A digest of the selected cases before sharding, the same in all shards of a run.
-  std::string incomplete;  ///< Why, if the run did not finish.
+  std::string selection;           ///< A digest of the selected cases before sharding, the same in all shards of a run.
+  std::string incomplete;          ///< Why, if the run did not finish.
+  bool lacks_only_shards = false;  ///< Each of the shards that it holds did finish.
   double seconds = 0;
 };
 
@@ -96,8 +99,6 @@ Results read_results_json(std::string_view text);
 
 /// Picks each failure's diagnosis from its possible causes, by what explains most of the run.
 void choose_diagnoses(std::vector<CaseResult>& cases);
-
-bool same_cause(const Cause& a, const Cause& b);
 
 /// Joins shards of the same run. A run that lacks a shard is marked incomplete.
 std::vector<Results> merge_shards(std::vector<Results> parts);

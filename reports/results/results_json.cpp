@@ -8,11 +8,21 @@
 namespace fogcheck {
 namespace {
 
-constexpr std::string_view status_names[] = {
-    "Pass",  "Warn",    "Skip",  "ExpectedFail", "Fail",
-    "Crash", "Timeout", "Flake", "Missing",      "UnexpectedImprovement(Pass)"};
+struct StatusInfo {
+  Status status;
+  std::string_view name;
+  bool breaks_gate;
+};
 
-constexpr Token breadths[] = {{"specific", 0}, {"curve", 1}, {"symptom", 2}, {"absence", 3}};
+constexpr StatusInfo statuses[] = {
+    {Status::Pass, "Pass", false},      {Status::Warn, "Warn", false},
+    {Status::Skip, "Skip", false},      {Status::ExpectedFail, "ExpectedFail", false},
+    {Status::Fail, "Fail", true},       {Status::Crash, "Crash", true},
+    {Status::Timeout, "Timeout", true}, {Status::Flake, "Flake", true},
+    {Status::Missing, "Missing", true}, {Status::UnexpectedImprovement, "UnexpectedImprovement(Pass)", true}};
+
+constexpr Token breadths[] = {word("specific", Cause::Breadth::Specific), word("curve", Cause::Breadth::Curve),
+                              word("symptom", Cause::Breadth::Symptom), word("absence", Cause::Breadth::Absence)};
 
 // One list of fields for each record serves both directions.
 template <class Visit, class T>
@@ -32,6 +42,7 @@ void fields(Visit& field, T& value) {
     field("symptoms", value.evidence.symptoms);
     field("models", value.models);
     field("notes", value.notes);
+    field("undefined_as", value.undefined_as);
     field("log", value.log);
     field("tolerance", value.tolerance);
     field("bad_pixels", value.bad_pixels);
@@ -86,6 +97,7 @@ void fields(Visit& field, T& value) {
     field("shard_count", value.shard_count);
     field("selection", value.selection);
     field("incomplete", value.incomplete);
+    if (!value.incomplete.empty()) field("lacks_only_shards", value.lacks_only_shards);
     field("seconds", value.seconds);
   }
 }
@@ -104,7 +116,7 @@ struct Writer {
     if constexpr (std::is_same_v<T, Status>) {
       return status_name(value);
     } else if constexpr (std::is_same_v<T, Cause::Breadth>) {
-      return breadths[static_cast<int>(value)].name;
+      return find_token(breadths, static_cast<int>(value))->name;
     } else if constexpr (std::is_same_v<T, double>) {
       return json_number(std::isfinite(value) ? std::strtod(fmt::format("{:.6g}", value).c_str(), nullptr) : value);
     } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
@@ -177,6 +189,15 @@ Json head_to_json(const Results& results) {
           {"rules", Writer::to_json(results.rules)}};
 }
 
+/// 0.1.0 kept two facts in its sentences only.
+void recover_from_sentences(Results& results) {
+  constexpr std::string_view drew = "undefined; the driver drew ";
+  results.run.lacks_only_shards |= results.run.incomplete.starts_with("missing shard ");
+  for (auto& result : results.cases)
+    for (const auto& note : result.notes)
+      if (note.starts_with(drew)) result.undefined_as = note.substr(drew.size());
+}
+
 /// The detail is JSON text already, and is spliced in as it is.
 std::string case_text(const CaseResult& result, bool with_detail) {
   Writer writer{{{"name", result.name}, {"rule", result.rule}}};
@@ -188,12 +209,13 @@ std::string case_text(const CaseResult& result, bool with_detail) {
 
 }  // namespace
 
-std::string_view status_name(Status status) { return status_names[static_cast<int>(status)]; }
+std::string_view status_name(Status status) { return std::ranges::find(statuses, status, &StatusInfo::status)->name; }
+
+bool breaks_gate(Status status) { return std::ranges::find(statuses, status, &StatusInfo::status)->breaks_gate; }
 
 std::optional<Status> find_status(std::string_view name) {
-  const auto found = std::ranges::find(status_names, folded(name), folded);
-  return found == std::end(status_names) ? std::nullopt
-                                         : std::optional(static_cast<Status>(found - std::begin(status_names)));
+  const auto* found = std::ranges::find(statuses, folded(name), [](const StatusInfo& row) { return folded(row.name); });
+  return found == std::end(statuses) ? std::nullopt : std::optional(found->status);
 }
 
 std::string write_results_json(const Results& results, const std::function<bool(const CaseResult&)>& with_detail) {
@@ -227,6 +249,7 @@ Results read_results_json(std::string_view text) {
     Reader::read(node, result);
     if (const auto detail = node.find("detail")) result.detail = dump(detail->json());
   }
+  if (run.tool_version == "0.1.0") recover_from_sentences(results);
   std::ranges::sort(results.cases, {}, &CaseResult::name);
   if (const auto twice = std::ranges::adjacent_find(results.cases, {}, &CaseResult::name); twice != results.cases.end())
     root.at("cases").fail(fmt::format("{} is listed twice.", twice->name));

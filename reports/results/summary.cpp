@@ -62,8 +62,8 @@ std::vector<Finding> find_findings(const Results& results) {
     if (finding.kind == Finding::Kind::Known) finding.reason = finding.cases.front()->baseline_note;
     findings.push_back(std::move(finding));
   }
-  std::ranges::stable_sort(findings, {},
-                           [](const Finding& f) { return std::pair(f.kind, -static_cast<long>(f.cases.size())); });
+  std::ranges::stable_sort(
+      findings, {}, [](const Finding& f) { return std::pair(&info(f.kind), -static_cast<long>(f.cases.size())); });
   return findings;
 }
 

@@ -20,6 +20,18 @@ struct Finding {
   std::vector<std::string> rules;
 };
 
+/// In the order in which reports list them.
+struct FindingKindInfo {
+  Finding::Kind kind;
+  std::string_view id, heading, label;
+};
+inline constexpr FindingKindInfo finding_kinds[] = {{Finding::Kind::New, "new", "New failures", "**New**"},
+                                                    {Finding::Kind::Known, "known", "Known failures", "Known"},
+                                                    {Finding::Kind::Warning, "warning", "Warnings", "Warning"}};
+inline const FindingKindInfo& info(Finding::Kind kind) {
+  return *std::ranges::find(finding_kinds, kind, &FindingKindInfo::kind);
+}
+
 enum class Gate : std::uint8_t { Holds, Broken, Undecided };
 
 struct Summary {

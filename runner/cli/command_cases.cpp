@@ -4,6 +4,7 @@
 
 #include "cases/format/forms.hpp"
 #include "cases/format/scene_json.hpp"
+#include "reference/include/fogcheck/fogcheck.hpp"
 #include "reference/judge/judge.hpp"
 #include "reports/formats/formats.hpp"
 #include "reports/formats/png.hpp"

@@ -2,7 +2,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cases/generate/random_scene.hpp"
-#include "reference/parallel.hpp"
+#include "reference/judge/judge.hpp"
+#include "reference/work.hpp"
 #include "reports/formats/formats.hpp"
 #include "runner/cli/output_folder.hpp"
 #include "runner/cli/progress.hpp"

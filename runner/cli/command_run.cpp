@@ -5,7 +5,8 @@
 #include <set>
 
 #include "cases/scene/limits.hpp"
-#include "reference/parallel.hpp"
+#include "reference/judge/judge.hpp"
+#include "reference/work.hpp"
 #include "reports/formats/formats.hpp"
 #include "reports/formats/png.hpp"
 #include "reports/results/baseline.hpp"

@@ -1,6 +1,6 @@
 // The command line.
 #include <fmt/core.h>
-#include <sched.h>
+
 #include <CLI/CLI.hpp>
 
 #include <csignal>
@@ -8,6 +8,7 @@
 #include "cases/format/load.hpp"
 #include "cases/scene/limits.hpp"
 #include "cases/scene/model_name.hpp"
+#include "reference/work.hpp"
 #include "reports/formats/formats.hpp"
 #include "runner/cli/options.hpp"
 
@@ -133,11 +134,6 @@ void add_gate(CLI::App& command, Options& options) {
                    "Keep pictures and plots of all passes, not of one for each rule");
 }
 
-int default_jobs() {
-  cpu_set_t usable;
-  return sched_getaffinity(0, sizeof usable, &usable) == 0 ? std::clamp(CPU_COUNT(&usable), 1, 16) : 1;
-}
-
 int dispatch(int argc, char** argv) {
   CLI::App app(
       "Tells whether a GL driver or a renderer computes fog as the specification says, and if not, what it does "
@@ -150,7 +146,7 @@ int dispatch(int argc, char** argv) {
       " each command has its own help\n\n"
       "Exit code: 0 the gate holds; 1 it does not; 2 fogcheck could not do the job.");
   Options options;
-  options.jobs = default_jobs();
+  options.jobs = usable_cores();
   int (*chosen)(const Options&) = nullptr;
   const auto command = [&](const char* name, const char* help, int (*function)(const Options&),
                            const char* examples) -> CLI::App& {

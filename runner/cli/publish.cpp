@@ -57,15 +57,16 @@ int publish(const std::vector<Results>& runs, OutputFolder& folder) {
   folder.replace("junit.xml", junit_xml(runs), holds(R"(<testsuite name="fogcheck")"));
   if (runs.size() == 1) stage_results(runs[0], folder);
   folder.commit();
-  auto gate = Gate::Holds;
+  int code = exit_holds;
   for (const auto& results : runs) {
     const auto summary = summarise(results);
     if (runs.size() > 1) say(fmt::format("\n== {}\n", printable(driver_title(results.driver))));
     say(terminal_summary(results, summary));
-    gate = std::max(gate, summary.gate);
+    if (summary.gate == Gate::Undecided) code = exit_cannot;
+    if (summary.gate == Gate::Broken && code == exit_holds) code = exit_broken;
   }
   say(fmt::format("Report: {}\n", printable(report.string())));
-  return gate == Gate::Holds ? exit_holds : gate == Gate::Broken ? exit_broken : exit_cannot;
+  return code;
 }
 
 }  // namespace fogcheck

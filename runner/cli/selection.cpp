@@ -8,7 +8,7 @@
 #include <set>
 
 #include "reference/judge/judge.hpp"
-#include "reference/parallel.hpp"
+#include "reference/work.hpp"
 #include "reports/formats/formats.hpp"
 #include "runner/cli/installation.hpp"
 

@@ -18,7 +18,7 @@ void put_factors_in_coords(Scene& scene, const Driver& driver) {
     draw->coords_per_vertex = true;
     draw->fog_coords.clear();
     for (const auto& position : draw->positions) {
-      const auto eye = process_vertex(state, {}, scene.target, driver.bits, position, {}, 0).eye_range();
+      const auto eye = process_vertex(state, {}, position, {}, 0).vertex.eye_range();
       draw->fog_coords.push_back(
           1 - std::clamp(fog_curve(state.params).exact(eye_distance(eye, Distance::Radial, false).mid()), 0.0, 1.0));
     }

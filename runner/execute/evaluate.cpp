@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "reference/diagnose/diagnose.hpp"
 #include "reports/results/detail.hpp"
 #include "runner/execute/protocol.hpp"
 #include "runner/workers/gl/calls.hpp"
@@ -16,13 +17,12 @@ namespace {
 void tag_for_fingerprint(const Reference& reference, CaseResult& result) {
   std::set<int> modes, hints;
   bool free = !reference.demand().fog_type;
-  for (const auto& batch : reference.trace().batches) {
-    if (!is_fogged(batch)) continue;
-    const auto& params = batch.state.params;
-    const auto* draw = std::get_if<Draw>(&batch.shape);
-    modes.insert(batch.state.program.fragment == FragmentStage::Fixed ? params.choice(Param::Mode) : 0);
+  for (const auto& group : reference.fragments().geometry().groups) {
+    if (!group.state.shows_fog()) continue;
+    const auto& params = group.state.params;
+    modes.insert(group.state.program.fragment == FragmentStage::Fixed ? params.choice(Param::Mode) : 0);
     hints.insert(params.choice(Param::Hint));
-    free &= draw && draw->primitive >= gl::triangles && !has_explicit_distance(batch) && !modes.contains(0) &&
+    free &= group.shape == Shape::Face && !has_given_distance(group) && !modes.contains(0) &&
             params.choice(Param::Distance) ==
                 (reference.driver().has("fog_distance") ? reference.driver().initial_distance : any_distance);
   }
@@ -64,7 +64,7 @@ Json case_detail(const Case& the_case) {
                                                      : pretty(Json::parse(the_case.json))}};
 }
 
-std::string page_for(Reference& reference, const Observation& observation, const Verdict& verdict) {
+std::string page_for(const Reference& reference, const Observation& observation, const Judgement& verdict) {
   auto detail = case_detail(reference.the_case());
   const auto& image = observation.image;
   const auto& trace = reference.trace();
@@ -96,8 +96,8 @@ CaseResult bare_result(const Case& the_case, std::optional<Status> outcome, std:
 CaseResult evaluate(const Case& the_case, const Driver& driver, const Observation& observation, const Options& options,
                     Depth depth) try {
   if (!observation.skip_reason.empty()) return bare_result(the_case, Status::Skip, observation.skip_reason);
-  Reference reference(the_case, driver, observation.image.bits,
-                      {options.tolerance, options.model.empty() ? observation.model : options.model});
+  const Reference reference(the_case, driver, observation.image.bits,
+                            {options.tolerance, options.model.empty() ? observation.model : options.model});
   auto verdict = reference.judge(observation.image, observation.readings);
   const bool fails = verdict.grade == Grade::Fail || (verdict.grade == Grade::Warn && options.strict);
   auto result = bare_result(the_case,
@@ -108,17 +108,22 @@ CaseResult evaluate(const Case& the_case, const Driver& driver, const Observatio
   result.warning = verdict.warning;
   result.models = verdict.models;
   result.notes = verdict.notes;
+  result.undefined_as = verdict.undefined_as;
   result.bad_pixels = verdict.bad_pixels;
   result.worst = verdict.worst;
-  if (depth >= Depth::Causes && (verdict.grade == Grade::Fail || (fails && verdict.bad_pixels > 0)))
+  if (depth != Depth::StatusOnly && (verdict.grade == Grade::Fail || (fails && verdict.bad_pixels > 0)))
     result.evidence = diagnose(reference, observation, verdict);
+  if (result.evidence.ran_out_of_time) result.notes.emplace_back("the search for a cause ran out of time");
   if (fails) result.signature = signature_of(verdict, result.evidence);
-  if (depth < Depth::Usual) {
+  if (depth == Depth::StatusOnly || depth == Depth::Causes) {
     result.detail.clear();
     return result;
   }
-  result.tightness =
-      measure(reference.canvas(), verdict.choice, verdict.image_grade == Grade::Fail ? nullptr : &observation.image);
+  const bool has_its_size =
+      observation.image.width == the_case.scene.width && observation.image.height == the_case.scene.height;
+  if (has_its_size)
+    result.tightness = measure(reference.comparison(observation.image), reference.legal().hypothesis(verdict.choice));
+  if (has_its_size && verdict.image_grade == Grade::Fail) result.tightness->largest_error.reset();
   tag_for_fingerprint(reference, result);
   if (depth == Depth::WithPage || verdict.grade != Grade::Pass)
     result.detail = page_for(reference, observation, verdict);

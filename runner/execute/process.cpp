@@ -16,7 +16,7 @@
 #include <utility>
 
 #include "cases/scene/limits.hpp"
-#include "reference/raster/canvas.hpp"
+#include "reference/work.hpp"
 
 namespace fogcheck {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <thread>
 
-#include "reference/parallel.hpp"
+#include "reference/work.hpp"
 
 namespace fogcheck {
 namespace {

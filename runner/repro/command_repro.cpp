@@ -16,8 +16,6 @@ extern const std::string_view repro_template;
 
 namespace {
 
-using Pixel = std::pair<int, int>;
-
 std::string c_number(double value) {
   return std::isfinite(value) ? fmt::format("{:.10g}", value) : value > 0 ? "INFINITY" : "-INFINITY";
 }
@@ -43,7 +41,7 @@ class Reproducer {
       verdict_ = reference_.judge(observation->image, observation->readings);
     else
       verdict_.checks = checks_of_a_right_driver();
-    verdict_.choice.resize(reference_.canvas().groups().size());
+    verdict_.choice.resize(reference_.legal().laws.size());
   }
 
   std::string program() {
@@ -57,7 +55,7 @@ class Reproducer {
       if (function != "memset") functions += fmt::format("#define {0} PROC({0})\n", function);
     const bool osmesa = driver.platform == "osmesa", es1 = driver.api == Api::Es1;
     const auto& bits = plan_.bits;
-    const auto slack = reference_.slack(the_case.scene.target == Target::Index ? 0 : 1.0 / 255);
+    const auto slack = comparison(reference_.fragments().buffer().imprecision).slack;
     const std::pair<std::string_view, std::string> slots[] = {
         {"@NAME@", the_case.name},
         {"@ABOUT@",
@@ -89,6 +87,11 @@ class Reproducer {
 
  private:
   static double scale(int bits) { return bits == 0 ? 0 : std::round(code_scale(bits)); }
+
+  [[nodiscard]] Comparison comparison(double extra = 0) const {
+    return reference_.comparison(
+        observation_ ? Observed(observation_->image) : Observed(plan_.bits, [](Pixel) { return Color{}; }), extra);
+  }
 
   /// The program may well run where the driver does not die, and must then check every error and answer.
   [[nodiscard]] std::vector<StepCheck> checks_of_a_right_driver() const {
@@ -212,46 +215,42 @@ static int make_context(void) {{
 
   /// The closest choice of models, and each model for all draws at once.
   std::vector<Choice> candidates() {
-    const auto& groups = reference_.canvas().groups();
+    const auto& groups = reference_.legal().laws;
     std::vector<Choice> choices = {verdict_.choice};
-    for (std::size_t model = 0; std::ranges::any_of(groups, [&](const Group& g) { return model < g.models.size(); });
+    for (std::size_t model = 0; std::ranges::any_of(groups, [&](const auto& laws) { return model < laws.size(); });
          ++model) {
       auto& choice = choices.emplace_back();
-      for (const auto& group : groups) choice.push_back(model < group.models.size() ? model : 0);
+      for (const auto& laws : groups) choice.push_back(model < laws.size() ? model : 0);
     }
     return choices;
   }
 
   /// Each model's worst pixel, so that a few pixels refute all that the whole image does.
   std::vector<Pixel> probes(const std::vector<Choice>& choices) {
-    auto& canvas = reference_.canvas();
     std::set<Pixel> pixels = {{reference_.trace().width / 2, reference_.trace().height / 2}};
-    for (const auto& expected : reference_.the_case().expect) pixels.emplace(expected.x, expected.y);
+    for (const auto& expected : reference_.the_case().expect) pixels.insert({expected.x, expected.y});
     for (const auto& choice : choices) {
       if (!observation_ || verdict_.image_grade != Grade::Fail) break;
-      std::pair<double, Pixel> worst;
-      for (const auto& run : canvas.runs())
-        for (int x = run.x.begin; x < run.x.end; ++x)
-          if (const auto facts = canvas.pixel(x, run.y, run.layer, choice); !facts.allowed.is_edge())
-            worst =
-                std::max(worst, {facts.allowed.miss(observation_->image.at(x, run.y), plan_.bits).excess, {x, run.y}});
-      if (worst.first > 0) pixels.insert(worst.second);
+      if (const auto worst = compare(comparison(), reference_.legal().hypothesis(choice)).worst)
+        pixels.insert(worst->pixel);
     }
-    if (verdict_.worst) pixels.emplace(verdict_.worst->x, verdict_.worst->y);
+
     return {pixels.begin(), pixels.end()};
   }
 
-  /// On an edge, the range of the side that the driver took.
+  /// On an edge, the range of the side that the driver took, or of the one that a count demands.
   std::string range_row(Pixel pixel, const Choice& choice) {
-    auto& canvas = reference_.canvas();
-    const auto [x, y] = pixel;
-    const auto facts = canvas.pixel(x, y, canvas.run_at(x, y).layer, choice);
-    const auto* option =
-        observation_ ? facts.allowed.miss(observation_->image.at(x, y), plan_.bits).option : facts.allowed.end() - 1;
+    const auto compared = comparison();
+    Inspector inspector(compared, reference_.legal().hypothesis(choice));
+    const auto seen = inspector.at(pixel);
+    const auto miscounted = verdict_.misses.miscounted.find(pixel);
+    const auto& color = miscounted != verdict_.misses.miscounted.end() ? miscounted->second.allowed
+                        : observation_                                 ? seen.fit.option->color
+                                                                       : (seen.facts.allowed.end() - 1)->color;
     std::vector<std::string> parts(4);
     for (std::size_t i = 0; i < 4; ++i) {
-      const auto range = plan_.bits[i] == 0 || reference_.trace().undefined ? Interval::everything()
-                                                                            : option->color[i] * scale(plan_.bits[i]);
+      const auto range =
+          plan_.bits[i] == 0 || reference_.trace().undefined ? Interval::everything() : color[i] * scale(plan_.bits[i]);
       parts[i] = fmt::format("{{{}, {}}}", c_number(range.lo), c_number(range.hi));
     }
     return fmt::format("{{{}}}", fmt::join(parts, ", "));
@@ -260,7 +259,7 @@ static int make_context(void) {{
   std::string tables() {
     const auto choices = candidates();
     const auto pixels = probes(choices);
-    const auto& groups = reference_.canvas().groups();
+    const auto& groups = reference_.legal().laws;
     std::string text = "static const int probes[][2] = {";
     for (const auto& [x, y] : pixels) text += fmt::format("{{{}, {}}}, ", x, y);
     text += fmt::format(
@@ -273,7 +272,7 @@ static int make_context(void) {{
       for (const auto& pixel : pixels) rows += "\n    " + range_row(pixel, choice) + ',';
       if (seen.insert(rows).second)
         text += fmt::format("  {{\"{}\", {{{}}}}},\n",
-                            groups.empty() ? "any model" : groups.back().models[choice.back()].name(), rows);
+                            groups.empty() ? "any model" : groups.back()[choice.back()].model.name().name, rows);
     }
     return text + "};";
   }
@@ -282,7 +281,7 @@ static int make_context(void) {{
   Reference reference_;
   const std::optional<Observation>& observation_;
   std::optional<int> device_;
-  Verdict verdict_;
+  Judgement verdict_;
   std::set<std::size_t> used_buffers_;
   std::set<std::string> used_functions_;
 };

@@ -3,6 +3,8 @@
 
 #include <string_view>
 
+#include "reference/diagnose/diagnose.hpp"
+#include "reference/include/fogcheck/fogcheck.hpp"
 #include "reference/judge/judge.hpp"
 #include "reports/formats/formats.hpp"
 #include "reports/results/baseline.hpp"

@@ -43,6 +43,47 @@ TEST(Judge, TakesExtraTolerance) {
   EXPECT_EQ(judge_image(exp_ramp(), with_pixel_off(exp_ramp(), 20, 40, 0, 3), {3, ""}).grade, Grade::Pass);
 }
 
+TEST(Judge, CountsThePixelThatFailsItWhereChannelsDifferInDepth) {
+  // Red is off by more than green is, and yet only green is past one code.
+  const auto wall =
+      make_case(R"("geometry": [{"rect": [-1, -1, 1, 1], "z": 0, "color": [0, 0, 0]}], "background": [1, 1, 1])");
+  auto image = nominal_image(wall);
+  image.bits = {5, 6, 5, 0};
+
+  image.set(20, 40, {1.0 / 31, 2.0 / 63, 0, 1});
+  const auto verdict = judge_image(wall, image, {1, ""});
+  EXPECT_EQ(verdict.grade, Grade::Fail);
+  EXPECT_THAT(verdict.message, testing::StartsWith("1 bad pixel; at pixel (20, 40) green is 2"));
+}
+
+TEST(Judge, RefusesAnImageWithTooFewBytes) {
+  auto image = nominal_image(exp_ramp());
+  image.bytes.pop_back();
+  EXPECT_THAT([&] { judge_image(exp_ramp(), image); },
+              testing::ThrowsMessage<InputError>(HasSubstr("needs 16384 bytes")));
+  EXPECT_THROW(explain(exp_ramp(), image), InputError);
+}
+
+TEST(Judge, KnowsNoCurveButItsOwn) { EXPECT_THROW(equation_of(0x812A), std::invalid_argument); }
+
+TEST(Judge, FindsOneWrongPixelUnderLayersAndCopies) {
+  const std::string wall = R"({"draw": {"rect": [-1, -1, 1, 1], "z": [-10, -40], "color": [0.8, 0.6, 0.2, 0.3]}})";
+  std::string layers = R"({"set": {"blend": true}})", copies = wall + R"(, {"window_pos": [0.5, 0.5]})";
+  for (int i = 0; i < 8; ++i) {
+    layers += R"(, {"set": {"density": 0.0)" + std::to_string(40 + i) + "}}, " + wall;
+    copies += R"(, {"copy_pixels": [28, 28], "from": [0, 0]})";
+  }
+  for (const auto& steps : {layers, copies}) {
+    const auto scene = make_case(
+        R"("size": [32, 32], "projection": {"ortho": [-1, 1, -1, 1, 0, 100]}, "fog": {"density": 0.04}, "steps": [)" +
+        steps + "]");
+    auto image = nominal_image(scene);
+    EXPECT_EQ(judge_image(scene, image).grade, Grade::Pass);
+    image.set(5, 20, {1, 0, 1, 1});
+    EXPECT_THAT(explain(scene, image).text, testing::AllOf(HasSubstr("none is known"), HasSubstr("1 bad pixel")));
+  }
+}
+
 TEST(Judge, NeverMergesModels) {
   auto image = nominal_image(exp_ramp());
   const auto other = nominal_image(exp_ramp(), "plane/vertex");
@@ -222,6 +263,29 @@ TEST(Diagnosis, SaysWhatWasDrawnInstead) {
        "cause: start and end act as 20 and 40"}};
   for (const auto& [asked, drawn, sentence] : rows)
     EXPECT_THAT(explain(ramp_case(asked), nominal_image(ramp_case(drawn))).text, HasSubstr(sentence));
+}
+
+TEST(Diagnosis, MeasuresTheDensityWithADepthTestAndThroughBlending) {
+  for (const std::string state : {"depth_test", "blend"}) {
+    const auto floor = [&](const std::string& density) {
+      return make_case(
+          R"("size": [160, 90], "projection": {"perspective": [60, 1.7778, 0.1, 1000]}, "modelview": {"look_at": [0, 25, 0, 0, 0, -100, 0, 1, 0]},
+          "fog": {"mode": "exp2", "color": [0.2, 0.4, 0.6], "density": )" +
+          density + R"(}, "steps": [{"set": {")" + state + R"(": true}},
+          {"draw": {"primitive": "quads", "color": [0.8, 0.6, 0.2, 0.8], "positions": [[-100, 0, -5], [100, 0, -5], [100, 0, -250], [-100, 0, -250]]}}])");
+    };
+    EXPECT_THAT(explain(floor("0.008"), nominal_image(floor("0.0088"))).text, HasSubstr("which is 0.008 x 1.1\n"))
+        << state;
+  }
+}
+
+TEST(Diagnosis, LeavesTheVerdictWhenItRunsOutOfTime) {
+  const Observation unfogged{nominal_image(ramp_case(R"("enabled": false)"))};
+  const Reference reference(exp_ramp(), gl_driver(21), unfogged.image.bits);
+  const auto judgement = reference.judge(unfogged.image);
+  const auto hurried = diagnose(reference, unfogged, judgement, std::chrono::seconds(-1));
+  EXPECT_TRUE(hurried.ran_out_of_time && hurried.causes.empty() && !hurried.symptoms.empty());
+  EXPECT_FALSE(diagnose(reference, unfogged, judgement).causes.empty());
 }
 
 TEST(Diagnosis, ChoosesNoneOfSeveralThatFitOneFlatColor) {

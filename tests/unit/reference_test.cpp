@@ -1,5 +1,6 @@
 // The reference against numbers that were worked out, or measured, without it.
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "tests/unit/support.hpp"
 
@@ -103,9 +104,10 @@ TEST(Examples, LoadAndPassAsTheyAre) {
 
 TEST(Coverage, AllowsEitherCutOfAWarpedQuad) {
   const auto with = [](const std::string& primitive, const std::string& positions) {
-    return make_case(
-        R"("projection": {"frustum": [-100, 84, -110, 100, 360, 3670]}, "geometry": [{"rect": [-50, -50, 0, 0], "z": -400}, {"primitive": ")" +
-        primitive + R"(", "positions": )" + positions + "}]");
+    // It is not validated, as no pixel of such a quad is certain.
+    return read_case(Json::parse(
+        R"({"name": "a", "projection": {"frustum": [-100, 84, -110, 100, 360, 3670]}, "geometry": [{"rect": [-50, -50, 0, 0], "z": -400}, {"primitive": ")" +
+        primitive + R"(", "positions": )" + positions + "}]}"));
   };
   const std::string corners = "[[-5, 197, -246], [4000, 1129, -7269], [-2300, -2251, -2049], [-6051, -3183, 4974]]";
   const std::string turned = "[[4000, 1129, -7269], [-2300, -2251, -2049], [-6051, -3183, 4974], [-5, 197, -246]]";

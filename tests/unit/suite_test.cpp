@@ -4,7 +4,7 @@
 #include "cases/format/scene_json.hpp"
 #include "cases/scene/rules.hpp"
 #include "reference/judge/measure.hpp"
-#include "reference/judge/model_search.hpp"
+#include "reference/judge/search.hpp"
 #include "tests/unit/support.hpp"
 
 namespace fogcheck::test {
@@ -16,10 +16,11 @@ bool draws(const Case& one) { return trace_scene(one.scene, ideal_driver(one.sce
 bool has_more_latitude(const Batch& batch) {
   const auto* draw = std::get_if<Draw>(&batch.shape);
   const auto* image = std::get_if<RasterImage>(&batch.shape);
-  return (draw && draw->primitive >= gl::lines && draw->primitive <= gl::line_strip) ||
-         batch.state.params.choice(Param::PolygonMode) == gl::line ||
+  return (draw && draw->shape() == Shape::Line) || batch.state.params.choice(Param::PolygonMode) == gl::line ||
          (image && image->rect.kind == PixelRect::Kind::CopyPixels) || batch.state.params.on(Param::Blend) ||
-         batch.state.params.on(Param::Lighting) || batch.state.program.vertex >= VertexStage::ShowColor;
+         batch.state.params.on(Param::Lighting) ||
+         std::set{VertexStage::ShowColor, VertexStage::ShowParams, VertexStage::ShowCoord}.contains(
+             batch.state.program.vertex);
 }
 
 TEST(Suite, HasACaseForEveryRuleOrTheReason) {
@@ -51,7 +52,8 @@ TEST(Suite, IsTightEnough) {
   for (const auto& one : built_in_cases()) {
     const auto driver = ideal_driver(one.scene);
     Reference reference(one, driver, driver.bits);
-    const auto tightness = measure(reference.canvas(), Choice(reference.canvas().groups().size()), nullptr, 256);
+    const auto tightness = measure(reference.comparison({driver.bits, [](Pixel) { return Color{}; }}),
+                                   reference.legal().hypothesis(reference.legal().nominal()), 256);
     // In a narrow range far away, GL's own 1e-5 comes to whole codes.
     const bool more_latitude = one.name.ends_with("far-and-narrow") || one.rule == "PREC-VERTEX-COLOR" ||
                                std::ranges::any_of(reference.trace().batches, has_more_latitude);
@@ -79,14 +81,16 @@ TEST(Suite, RulesOutNoLegalModel) {
     driver.version = driver.has("gl21") ? 21 : 20;
     driver.subpixel_bits = 12;
     Reference reference(one, driver, driver.bits);
-    auto& canvas = reference.canvas();
+    const auto& fragments = reference.fragments();
+    Solver solver(fragments);
     for (const auto& expected : one.expect) {
-      const int group = canvas.group_of(canvas.run_at(expected.x, expected.y).layer);
-      if (!expected.model.empty() || one.scene.fog_type || group < 0) continue;
-      Choice choice(canvas.groups().size());
-      const auto& models = canvas.groups()[static_cast<std::size_t>(group)].models;
-      for (auto& model = choice[static_cast<std::size_t>(group)]; model < models.size(); ++model) {
-        EXPECT_LE(expectation_excess(canvas, expected, choice), 0) << one.name << " rules out " << models[model].name();
+      const int group = fragments.group(fragments.coverage().run_at(expected.x, expected.y).layers.back());
+      if (!expected.model.empty() || one.scene.fog_type || group == no_group) continue;
+      auto hypothesis = reference.legal().hypothesis(reference.legal().nominal());
+      for (const auto& law : reference.legal().laws[static_cast<std::size_t>(group)]) {
+        hypothesis[static_cast<std::size_t>(group)] = &law;
+        solver.assume(hypothesis);
+        EXPECT_TRUE(is_met(fragments, solver, expected)) << one.name << " rules out " << law.model.name().name;
       }
     }
   }

@@ -2,6 +2,9 @@
 
 #include <fogcheck/gtest.hpp>
 
+#include "cases/format/load.hpp"
+#include "reference/judge/judge.hpp"
+
 namespace fogcheck::test {
 
 /// A case from the members of its JSON object.
@@ -24,7 +27,7 @@ inline Driver gl_driver(int version, Features features = {}) {
   return driver;
 }
 
-inline Verdict judge_on(const Driver& driver, const Case& the_case, const Image& image) {
+inline Judgement judge_on(const Driver& driver, const Case& the_case, const Image& image) {
   return Reference(the_case, driver, image.bits).judge(image);
 }
 

@@ -7,8 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "cases/format/load.hpp"
-#include "reference/judge/judge.hpp"
+#include "cases/scene/case.hpp"
+#include "cases/scene/driver.hpp"
+#include "cases/scene/input_error.hpp"
+#include "reference/judge/verdict.hpp"
 
 namespace fogcheck {
 
@@ -25,6 +27,13 @@ enum class Rows : std::uint8_t { BottomUp, TopDown };
 
 /// Copies tightly packed RGBA bytes. Throws InputError if there are not 4 * width * height.
 Image rgba8_image(int width, int height, std::span<const std::uint8_t> bytes, Rows rows);
+
+/// Judges an image from no particular driver, at its own depth. Throws InputError if its bytes are not those of its
+/// size.
+Verdict judge_image(const Case& the_case, const Image& image, const JudgeOptions& options = {});
+
+/// The picture that a model gives with no error at all. With no model, it is the case's first legal one.
+Image nominal_image(const Case& the_case, const std::string& model = {});
 
 /// The ranges, in 0..1, that an 8-bit pixel may hold under a model: one, or more on an edge.
 /// With no model, it is the case's first legal one.

@@ -1,0 +1,21 @@
+// Carries out a law's stages on a fragment's colour: texture, colour sum, programs, fog, blending and sRGB.
+#pragma once
+
+#include "reference/fog/fragments.hpp"
+#include "reference/fog/surface.hpp"
+
+namespace fogcheck {
+
+struct StageInputs {
+  const Law& law;
+  const State& state;
+  const Material& material;
+  const ColorBuffer& buffer;
+  const Fragment& fragment;
+  ColorRange& unfogged;  ///< Gets what goes into the fog stage.
+};
+
+/// `below` is what the colour buffer holds.
+void run_stages(const Stages& stages, const StageInputs& inputs, const ColorRange& below, ColorRange& color);
+
+}  // namespace fogcheck
