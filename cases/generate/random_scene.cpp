@@ -14,7 +14,8 @@ namespace {
 
 // One number picks a scene's uncommon feature. Those below the first are fog coordinates, and the last few are none.
 constexpr int distance_mode = 4, numbered_type = 5, first_stage = 6, last_stage = 9, programmed = 10, listed = 11,
-              changing = 12, raster_image = 13, wide_points = 14, feature_count = 18;
+              changing = 12, raster_image = 13, wide_points = 14, first_mesh = 15, last_mesh = 17, stroked = 18,
+              feature_count = 22;
 
 class Generator {
  public:
@@ -37,6 +38,8 @@ class Generator {
     }
     auto& steps = out["steps"] = Json::array();
     if (feature >= first_stage && feature <= last_stage) steps.push_back({{"set", stage()}});
+    if (feature >= first_mesh && feature <= last_mesh)
+      steps.push_back({{"set", {{"depth_test", chance(0.7)}, {"blend", chance(0.3)}, {"cull_face", chance(0.2)}}}});
     if (feature == programmed) steps.push_back({{"program", program()}});
     for (int draws = 1 + below(2); draws > 0; --draws) {
       const Json step = {{"draw", draw(steps, feature)}};
@@ -134,7 +137,10 @@ class Generator {
   Json position(double reach) { return object_point(eye_point(reach)); }
 
   Json draw(Json& steps, int feature) {
+    const bool mesh = feature >= first_mesh && feature <= last_mesh;
     const auto primitive = feature == wide_points ? Json("points")
+                           : mesh                 ? Json("triangle_strip")
+                           : feature == stroked   ? one_of({"line_strip", "line_loop"})
                                                   : one_of({"triangles", "triangles", "triangles", "triangle_strip",
                                                             "triangle_fan", "quads", "lines", "points"});
     const double reach = one_of({0.9, 1.5, 4});
@@ -144,10 +150,12 @@ class Generator {
       const auto a = eye_point(reach), b = eye_point(reach), c = eye_point(reach);
       for (const auto& corner : {a, b, c, a + c - b}) positions.push_back(object_point(corner));
     } else {
-      const int count = primitive == "triangles" ? 3 : primitive == "lines" ? 2 : 3 + below(3);
+      const int count = primitive == "triangles" ? 3 : primitive == "lines" ? 2 : mesh ? 4 : 3 + below(3);
       for (int i = 0; i < count; ++i) positions.push_back(position(reach));
     }
-    if (primitive == "lines" && feature != numbered_type) steps.push_back({{"set", {{"line_width", 1 + below(6)}}}});
+    if (mesh) out["grid"] = 1 + below(24);
+    if (feature == stroked || (primitive == "lines" && feature != numbered_type))
+      steps.push_back({{"set", {{"line_width", 1 + below(6)}}}});
     if (feature == wide_points) steps.push_back({{"set", {{"point_size", 2 + below(8)}}}});
     const bool smooth = chance(0.4), negative = chance(0.1);
     if (!smooth) out["color"] = color();
