@@ -5,6 +5,7 @@
 #include <GL/gl.h>
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
+#include <sched.h>
 #include <fogcheck/fogcheck.hpp>
 
 #include <cstdlib>
@@ -22,6 +23,13 @@ constexpr auto* scene_json = R"({
   "fog": {"mode": "exp", "density": 0.05, "color": [0.2, 0.4, 0.6, 0.4]},
   "geometry": [{"primitive": "triangle_strip", "color": [0.8, 0.6, 0.2, 0.8],
                 "positions": [[-8, -8, -8], [40, -40, -40], [-8, 8, -8], [40, 40, -40]]}]})";
+
+void use_one_core() {
+  cpu_set_t one;
+  CPU_ZERO(&one);
+  CPU_SET(sched_getcpu(), &one);
+  sched_setaffinity(0, sizeof one, &one);
+}
 
 void start_llvmpipe() {
   setenv("LP_NUM_THREADS", "0", 1);
@@ -64,7 +72,7 @@ class RatioReporter final : public benchmark::ConsoleReporter {
     for (const auto& run : runs) times_[run.benchmark_name()] = run.GetAdjustedRealTime();
   }
   void Finalize() override {
-    GetOutputStream() << fmt::format("judging / drawing and reading: {:.2f} (target: at most 5)\n",
+    GetOutputStream() << fmt::format("judging / drawing and reading: {:.2f} (aim: 1)\n",
                                      times_["judge"] / times_["draw_and_read"]);
   }
 
@@ -75,6 +83,7 @@ class RatioReporter final : public benchmark::ConsoleReporter {
 }  // namespace
 
 int main(int argc, char** argv) {
+  use_one_core();
   start_llvmpipe();
   const auto the_case = parse_case(scene_json);
   const auto picture = as_picture(the_case.scene).value();
