@@ -19,6 +19,11 @@ void Allowed::add(const Option& option) {
     options_[size_++] = option;
     return;
   }
+  const auto holds_it = [&](const Option& other) {
+    return std::ranges::equal(other.color, option.color,
+                              [](Interval a, Interval b) { return a.lo <= b.lo && b.hi <= a.hi; });
+  };
+  if (auto* holder = std::ranges::find_if(options_, holds_it); holder != options_.end()) return holder->widen(option);
   // Under a heap of edges, join the two nearest options and lose none.
   std::array<Option, std::tuple_size_v<decltype(options_)> + 1> all;
   *std::ranges::copy(options_, all.begin()).out = option;

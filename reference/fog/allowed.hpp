@@ -23,6 +23,9 @@ class Allowed {
 
   void add(const Option& option);
   void clear() { size_ = 0; }
+  void assign(const Allowed& other) {
+    size_ = static_cast<std::size_t>(std::ranges::copy(other, options_.begin()).out - options_.begin());
+  }
   void reset(const Option& option) {
     options_[0] = option;
     size_ = 1;

@@ -111,6 +111,16 @@ Tristate Solver::write(Pixel pixel, std::span<const Layer> layers, std::size_t i
     }
   };
 
+  // The commonest layer under a heap of edges keeps every option as it is, and adds one.
+  const bool only_adds = layer.presence == Presence::Possible && conduct.opaque && siblings == 0 &&
+                         both(alpha, layer.passes_depth) == Tristate::Yes;
+  if (only_adds) {
+    auto any = *facts.allowed.begin();
+    for (const auto& old : facts.allowed) any.widen(old);
+    add_written(facts.allowed, {any.color, any.depth, any.may_have | bit, any.may_lack & ~bit});
+    return Tristate::Yes;
+  }
+
   std::optional<Tristate> passes;
   std::optional<Allowed::Option> overwritten;  // What an opaque fragment gives does not depend on the colour below.
   after_.clear();
@@ -131,8 +141,7 @@ Tristate Solver::write(Pixel pixel, std::span<const Layer> layers, std::size_t i
     else
       overwritten = there;
   }
-  facts.allowed.clear();
-  for (const auto& option : after_) facts.allowed.add(option);
+  facts.allowed.assign(after_);
   if (overwritten) add_written(facts.allowed, *overwritten);
   return passes.value_or(Tristate::No);
 }
