@@ -166,12 +166,20 @@ class Assembler {
   }
 
   /// Any triangle of its vertices may be drawn, and none must be. The nominal image has a fan of them.
-  void add_warped(const Part& part) {
+  void add_warped(const Part& part, const Primitive& whole) {
+    const auto first = next_id();
+    const auto may_be_culled = [&](const Primitive& face) {
+      return state_.params.on(Param::CullFace) && (face.clockwise || face.may_turn_over);
+    };
     for_each_triple(part.size(), [&](std::size_t a, std::size_t b, std::size_t c) {
       if (viewport_.exact && (a != 0 || c != b + 1)) return;
       const Part triangle = {part[a], part[b], part[c]};
       auto face = place_face(triangle);
       face.rim.clear();
+      if (part.size() == 4 && !viewport_.exact && !face.undefined && !may_be_culled(whole) && !may_be_culled(face)) {
+        face.fold = first;
+        face.covered_if_drawn = face.certain;
+      }
       add_face(std::move(face), triangle, part.back(), Tristate::Maybe);
     });
   }
@@ -208,7 +216,7 @@ class Assembler {
     if (!filled)
       add_outline(part, drawn);
     else if (warped)
-      add_warped(part);
+      add_warped(part, face);
     else
       add_face(std::move(face), part, part.back(), drawn);
   }

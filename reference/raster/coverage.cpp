@@ -102,7 +102,8 @@ class BandBuilder {
       const auto& stretch = stretches_[static_cast<std::size_t>(i)];
       auto& layer = layers_.emplace_back(Layer{stretch.primitive, stretch.presence});
       layer.likely = stretch.presence == Presence::Certain;
-      has_seam |= !layer.likely && !geometry_.primitives[stretch.primitive].rim.empty();
+      const auto& primitive = geometry_.primitives[stretch.primitive];
+      has_seam |= !layer.likely && (!primitive.rim.empty() || primitive.fold != no_primitive);
     }
     const bool divisible = x.size() > 1;
     if (!(has_seam && divisible)) {

@@ -41,6 +41,8 @@ struct Primitive {
   DepthBounds depth;
   std::vector<RimEdge> rim;            ///< Of a face that is sure to be drawn.
   PrimitiveId outline = no_primitive;  ///< The same for all edges or corners of one unfilled polygon.
+  PrimitiveId fold = no_primitive;     ///< The first of the four triangles of a quad that is not flat and convex.
+  Region covered_if_drawn;             ///< Of such a triangle.
   bool clockwise = false;
   bool may_turn_over = false;  ///< A sliver, which may come to overlap its neighbours.
   bool counted = false;        ///< Part of a Figure.

@@ -90,10 +90,29 @@ void SheetFinder::look_at_edges(std::span<const Layer> layers, std::size_t index
   if (holds) face.holder = static_cast<int>(index);
 }
 
+/// A quad is cut along one diagonal or the other, so a pixel is covered if it is both ways.
+void SheetFinder::look_at_folds(std::span<const Layer> layers, Point centre) {
+  constexpr unsigned one_way = 0b0101, other_way = 0b1010;  // Of the triangles 012, 013, 023 and 123.
+  const auto face = [&](std::size_t i) -> const Primitive& { return geometry_.primitives[layers[i].primitive]; };
+  for (std::size_t first = 0, end = 0; first < layers.size(); first = end) {
+    const auto fold = face(first).fold;
+    unsigned covering = 0;
+    for (; end < layers.size() && face(end).fold == fold; ++end) {
+      const auto columns = face(end).covered_if_drawn.columns(static_cast<int>(centre.y), geometry_.viewport.width);
+      if (fold == no_primitive || !columns.contains(static_cast<int>(centre.x))) continue;
+      covering |= 1U << (layers[end].primitive - fold);
+      faces_[end].holder = static_cast<int>(end);
+    }
+    if ((covering & one_way) == 0 || (covering & other_way) == 0) continue;
+    for (auto i = first; i < end; ++i) faces_[i] = {.root = first, .may_overlap = true, .holder = faces_[i].holder};
+  }
+}
+
 int SheetFinder::mark_sheets(std::span<Layer> layers, Point centre) {
   faces_.resize(layers.size());
   for (std::size_t i = 0; i < layers.size(); ++i) faces_[i] = {i};
   for (std::size_t i = 0; i < layers.size(); ++i) look_at_edges(layers, i, centre);
+  look_at_folds(layers, centre);
   for (std::size_t i = 0; i < layers.size(); ++i) {
     auto& root = faces_[root_of(i)];
     root.leaks |= faces_[i].leaks;

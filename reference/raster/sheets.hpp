@@ -27,6 +27,8 @@ class SheetFinder {
   std::size_t root_of(std::size_t index);
   void look_at_edges(std::span<const Layer> layers, std::size_t index, Point centre);
 
+  void look_at_folds(std::span<const Layer> layers, Point centre);
+
   const Geometry& geometry_;
   std::vector<Face> faces_;
 };
