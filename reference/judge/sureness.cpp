@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "reference/judge/search.hpp"
 #include "reference/raster/figures.hpp"
 
@@ -188,7 +190,8 @@ std::string why_it_may_be_absent(const Batch& batch) {
       !draw                           ? "Keep its position inside the view, and off the borders of pixels."
       : draw->shape() == Shape::Point ? "Keep points inside the view, and off the near and far planes."
       : draw->shape() == Shape::Line || params.choice(Param::PolygonMode) == gl::line
-          ? "A line may lose a pixel and stray by one, so make it at least 4 pixels long, and keep it off the "
+          ? "A line may lose a pixel and stray by one, so make it, or each diagonal segment of a strip, at least 4 "
+            "pixels long, and keep it off the "
             "picture's border."
           : "Keep faces off the near and far planes, cut huge ones with \"grid\" or move the near plane out, and "
             "make tiny ones larger than a pixel. A polygon must be flat and convex.";
@@ -207,7 +210,7 @@ std::optional<std::string> find_blind_spot(const Reference& reference) {
   if (fragments.geometry().groups.empty()) return std::nullopt;
   if (const auto pixel = find_open_order(fragments))
     return fmt::format(
-        "{}: around pixel [{}, {}] it is too close in depth to another surface, or to the far plane, to say "
+        "{}: around pixel [{}, {}] it is too close in depth to another surface to say "
         "which shows. Move them apart, or move the near plane out.",
         fragments.batch(fragments.coverage().run_at(pixel->x, pixel->y).layers.back()).place, pixel->x, pixel->y);
 
@@ -215,12 +218,16 @@ std::optional<std::string> find_blind_spot(const Reference& reference) {
   const Survey sure(fragments, nominal);
   std::optional<Fragments> exact;
   std::optional<Survey> visible;
+  std::set<int> checked_groups;
+  for (std::size_t index = 0; index < batches.size(); ++index)
+    if (sure.proof(index).checks_fog) checked_groups.insert(fragments.geometry().group_of_batch[index]);
   bool any_shows = false;
   for (std::size_t index = 0; index < batches.size(); ++index) {
     const auto& batch = batches[index];
     if (std::holds_alternative<Clear>(batch.shape)) continue;
     any_shows |= sure.proof(index).shows;
-    if (sure.proof(index).checks_fog) continue;
+    const auto group = fragments.geometry().group_of_batch[index];
+    if (sure.proof(index).checks_fog || (sure.proof(index).shows && checked_groups.contains(group))) continue;
     if (sure.proof(index).shows)
       return fmt::format(
           "{}: its fog is nowhere checked, as any factor would pass. Give it a colour that differs from "

@@ -87,8 +87,9 @@ DepthBounds depth_bounds(const Primitive& primitive, const Polygon& precise, con
   error = error * std::abs(scale);
   error.c += 2 * single_precision_error + std::ldexp(1.0, -depth_bits);
   DepthBounds bounds{value + error * -1, value + error};
-  // The offset is a multiple of a step that each driver chooses for itself.
-  if (primitive.shape == Shape::Face && state.params.on(Param::PolygonOffset)) bounds.high = {0, 0, 2};
+  // The offset is 100,000 of a step that each driver chooses for itself: at most 8 of the depth buffer's.
+  if (primitive.shape == Shape::Face && state.params.on(Param::PolygonOffset))
+    bounds.high.c += 4 * std::max(std::abs(value.a), std::abs(value.b)) + 100000 * std::ldexp(8.0, -depth_bits);
   return bounds;
 }
 

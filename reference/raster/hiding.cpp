@@ -110,7 +110,9 @@ class DepthWalk {
     if (layer.presence != Presence::InSheet || layer.mark != sheet_.mark) end_sheet();
     if (low_.is_at_least(farthest_)) return Tristate::No;
     if (high_.is_below(nearest_)) return Tristate::Yes;
-    is_open |= primitive.shape == Shape::Face && layer.presence != Presence::Possible && !high_.is_below(nearest_face_);
+    // The two cuts of a folded quad differ in depth however far apart the surfaces are.
+    is_open |= primitive.shape == Shape::Face && primitive.fold == no_primitive &&
+               layer.presence != Presence::Possible && !high_.is_below(nearest_face_);
     return Tristate::Maybe;
   }
 
@@ -142,7 +144,7 @@ class DepthWalk {
     if (!layer.ends_sheet) return;
     // Its bound holds only if all of its faces came one after another, and went into it.
     if (surely && (broken_ & layer.bit()) == 0) {
-      nearest_face_.lower_to(sheet_.low);
+      if (geometry_.primitives[layer.primitive].fold == no_primitive) nearest_face_.lower_to(sheet_.low);
       if (sheet_.high.sum() < farthest_.sum()) farthest_ = sheet_.high;
       is_open &= !sheet_.all_pass;
     }
@@ -158,10 +160,10 @@ class DepthWalk {
 
   const Geometry& geometry_;
   Point first_, last_;
-  Ends low_, high_;    ///< Of the layer that was tested last.
-  Ends nearest_;       ///< The least that the pixels may hold. A minimum of lines is no lower between its ends.
-  Ends nearest_face_;  ///< The same, of the faces that are sure to be there.
-  Ends farthest_;      ///< One line that they are sure not to be above.
+  Ends low_, high_;  ///< Of the layer that was tested last.
+  Ends nearest_;     ///< The least that the pixels may hold. A minimum of lines is no lower between its ends.
+  Ends nearest_face_ = {infinity, infinity};  ///< The same, of the faces that are sure to be there.
+  Ends farthest_;                             ///< One line that they are sure not to be above.
   Sheet sheet_;
   std::uint64_t broken_ = 0;
 };

@@ -38,6 +38,13 @@ Grade with(const Case& scene, const std::vector<Pixel>& erased, const std::vecto
   return judge_image(scene, image).grade;
 }
 
+TEST(Coverage, NeedsWhatBothCutsOfAConcaveQuadCover) {
+  const auto scene = in_pixels(draw("quads", {{10, 10}, {35, 20}, {60, 10}, {35, 60}}));
+  EXPECT_EQ(with(scene, {}), Grade::Pass);
+  EXPECT_EQ(with(scene, {{30, 35}}), Grade::Fail);
+  EXPECT_EQ(with(scene, {{30, 13}}), Grade::Pass) << "only one cut covers the notch";
+}
+
 TEST(Coverage, FailsTheBackgroundAloneAndPassesTheNominalImage) {
   const auto mesh = [](int side, int cells) {
     return fmt::format(R"({{"draw": {{"rect": [24, 24, {0}, {0}], "z": [-2, -45], "grid": {1}}}}})", 24 + side, cells);
@@ -139,8 +146,8 @@ TEST(BlindSpots, AreRefusedWithTheirPlaceAndReason) {
        "steps[1]: no pixel of it is certain"},
       {wall + draw("lines", {{40.2, 40.5}, {41.4, 40.5}}), "at least 4 pixels long"},
       {wall + draw("triangles", {{40.48, 40.48}, {40.6, 40.48}, {40.48, 40.6}}), "larger than a pixel"},
-      {wall + R"({"draw": {"rect": [40, 40, 50, 50], "z": -20, "color": [0, 0, 0]}})",
-       "steps[1]: its fog is nowhere checked"},
+      {wall + R"({"set": {"end": 60}}, {"draw": {"rect": [40, 40, 50, 50], "z": -20, "color": [0, 0, 0]}})",
+       "steps[2]: its fog is nowhere checked"},
       {R"({"set": {"start": 19.9999, "end": 20.0001}}, )" + wall + "[]", "its fog is nowhere checked"},
       {R"({"set": {"color": [0, 0.2, 0], "end": 15}}, )" + wall + "[]", "all of it comes out as the background"},
       {depth + wall + R"({"draw": {"rect": [16, 16, 48, 48], "z": -20, "color": [1, 0, 0]}})",
