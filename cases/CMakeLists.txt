@@ -1,13 +1,15 @@
 # All that a worker needs.
 add_library(fogcheck_scene STATIC
-  scene/driver.cpp scene/image.cpp scene/model_name.cpp scene/params.cpp scene/routes.cpp scene/scene.cpp scene/tokens.cpp
+  scene/company.cpp scene/driver.cpp scene/image.cpp scene/model_name.cpp scene/params.cpp scene/routes.cpp
+  scene/scene.cpp scene/tokens.cpp
   format/driver_json.cpp format/forms.cpp format/json_node.cpp format/json_text.cpp format/read_draw.cpp
   format/read_matrix.cpp format/read_scene.cpp format/read_steps.cpp format/write_scene.cpp)
 fogcheck_target(fogcheck_scene)
 target_link_libraries(fogcheck_scene PUBLIC nlohmann_json::nlohmann_json PRIVATE fmt::fmt "$<BUILD_INTERFACE:glm::glm>")
 
 add_library(fogcheck_cases STATIC scene/rules.cpp format/load.cpp format/read_case.cpp format/schema.cpp
-  generate/expand.cpp generate/random_scene.cpp generate/shrink.cpp)
+  generate/combinations.cpp generate/conditions.cpp generate/control.cpp generate/expand.cpp
+  generate/random_scene.cpp generate/shrink.cpp)
 fogcheck_target(fogcheck_cases)
 fogcheck_embed(fogcheck_cases rules_json rules.json)
 target_link_libraries(fogcheck_cases PUBLIC fogcheck_scene PRIVATE fmt::fmt "$<BUILD_INTERFACE:glm::glm>")

@@ -5,7 +5,8 @@ install(TARGETS fogcheck_reference fogcheck_cases fogcheck_scene EXPORT fogcheck
 install(EXPORT fogcheck NAMESPACE fogcheck:: FILE fogcheckTargets.cmake DESTINATION "${package_dir}")
 install(DIRECTORY reference/include/fogcheck DESTINATION include)
 # The types that the public functions name.
-foreach(header cases/scene/case.hpp cases/scene/driver.hpp cases/scene/image.hpp cases/scene/input_error.hpp
+foreach(header cases/scene/case.hpp cases/scene/company.hpp cases/scene/company_table.inc
+    cases/scene/driver.hpp cases/scene/image.hpp cases/scene/input_error.hpp
     cases/scene/params.hpp cases/scene/routes.hpp cases/scene/scene.hpp cases/scene/state_table.inc cases/scene/tokens.hpp
     reference/judge/verdict.hpp reference/math/interval.hpp)
   cmake_path(GET header PARENT_PATH folder)

@@ -6,10 +6,10 @@ add_library(fogcheck_reference STATIC library.cpp work.cpp
   state/queries.cpp state/trace.cpp
   raster/assemble.cpp raster/clip.cpp raster/cover.cpp raster/coverage.cpp raster/depth.cpp raster/figures.cpp
   raster/geometry.cpp raster/hiding.cpp raster/screen.cpp raster/sheets.cpp raster/vertex.cpp
-  fog/allowed.cpp fog/color_buffer.cpp fog/color_index.cpp fog/fragments.cpp fog/lane_kernels.cpp fog/lanes.cpp
-  fog/law.cpp fog/legal.cpp fog/solver.cpp fog/stages.cpp fog/surface.cpp
-  judge/check_steps.cpp judge/compare.cpp judge/inspector.cpp judge/judge.cpp judge/measure.cpp judge/nominal.cpp
-  judge/search.cpp judge/sureness.cpp judge/validate.cpp
+  fog/allowed.cpp fog/color_buffer.cpp fog/color_index.cpp fog/control.cpp fog/fragments.cpp fog/lane_kernels.cpp
+  fog/lanes.cpp fog/law.cpp fog/legal.cpp fog/solver.cpp fog/stages.cpp fog/surface.cpp
+  judge/blame.cpp judge/check_steps.cpp judge/compare.cpp judge/inspector.cpp judge/judge.cpp judge/measure.cpp
+  judge/nominal.cpp judge/search.cpp judge/sureness.cpp judge/validate.cpp
   diagnose/claim.cpp diagnose/curve_fit.cpp diagnose/detective.cpp diagnose/diagnose.cpp diagnose/faults.cpp
   diagnose/image_mistakes.cpp diagnose/lost_state.cpp)
 add_library(fogcheck::reference ALIAS fogcheck_reference)

@@ -4,6 +4,7 @@
 #include "cases/scene/rules.hpp"
 #include "reference/diagnose/diagnose.hpp"
 #include "reference/include/fogcheck/fogcheck.hpp"
+#include "reference/judge/blame.hpp"
 
 namespace fogcheck {
 namespace {
@@ -12,6 +13,11 @@ std::vector<Case> validated(LoadedCases loaded) {
   for (const auto& one : loaded.cases) std::ranges::move(validate(one), std::back_inserter(loaded.errors));
   if (!loaded.errors.empty()) throw InputError(fmt::format("{}", fmt::join(loaded.errors, "\n")));
   return std::move(loaded.cases);
+}
+
+Ruling rule_on(const Case& the_case, const Image& image, const JudgeOptions& options) {
+  return rule_on(the_case, image_driver(the_case.scene), {image}, options,
+                 [&] { return options.control ? std::optional(Observation{*options.control}) : std::nullopt; });
 }
 
 }  // namespace
@@ -39,7 +45,7 @@ Image rgba8_image(int width, int height, std::span<const std::uint8_t> bytes, Ro
 }
 
 Verdict judge_image(const Case& the_case, const Image& image, const JudgeOptions& options) {
-  return static_cast<Verdict>(Reference(the_case, image_driver(the_case.scene), image.bits, options).judge(image));
+  return static_cast<Verdict>(rule_on(the_case, image, options).judgement);
 }
 
 std::vector<ColorRange> allowed_pixel(const Case& the_case, int x, int y, const std::string& model) {
@@ -57,14 +63,16 @@ std::vector<ColorRange> allowed_pixel(const Case& the_case, int x, int y, const 
 }
 
 Explanation explain(const Case& the_case, const Image& image, const JudgeOptions& options) {
-  const Reference reference(the_case, image_driver(the_case.scene), image.bits, options);
-  const auto verdict = reference.judge(image);
+  const auto ruling = rule_on(the_case, image, options);
+  const auto& verdict = ruling.judgement;
   if (verdict.grade == Grade::Pass)
     return {verdict.grade,
             fmt::format("which fits {}",
                         verdict.models.empty() ? "the case" : fmt::format("{}", fmt::join(verdict.models, ", ")))};
   if (verdict.grade == Grade::Warn) return {verdict.grade, "with a warning: " + verdict.message};
-  const auto diagnosis = diagnose(reference, {image}, verdict);
+  if (!verdict.outside_fog.empty())
+    return {verdict.grade, fmt::format("which is wrong with fog off too: {}", verdict.outside_fog)};
+  const auto diagnosis = diagnose(*ruling.reference, {image}, verdict);
   const auto* cause = claim_causes(std::array{&diagnosis}).front();
   auto text =
       fmt::format("which is wrong\n    cause: {}\n    pixels: {}",

@@ -117,6 +117,8 @@ const Form& scene() {
                                    {"background", color()},
                                    {"new_context", flag()},
                                    {"needs", list(named(feature_names()))},
+                                   {"with", one_or_list(one_of(tokens::company())),
+                                    "Features that work beside fog. The case is judged against its control."},
                                    {"projection", defined("projection")},
                                    {"modelview", modelview(), "Multiplied in the order written, as GL calls are."},
                                    {"fog", fog(), "Giving fog enables it. What is left out has GL's initial value."},
@@ -195,6 +197,8 @@ const Form& program() {
   static const auto form = object({{"language", one_of(tokens::languages)},
                                    {"vertex", one_of(tokens::vertex_stages)},
                                    {"fragment", one_of(tokens::fragment_stages)},
+                                   {"through", one_of(tokens::passages)},
+                                   {"by_component", flag()},
                                    {"fog_options", list(one_of(tokens::modes))}});
   return form;
 }
@@ -221,7 +225,8 @@ const std::vector<Form>& steps() {
                              object({{"draw_pixels", pixel_pair(1)}, {"color", color()}}),
                              object({{"copy_pixels", pixel_pair(1)}, {"from", pixel_pair(0), {}, required}}),
                              object({{"coord_pointer", coord_pointer()}}),
-                             object({{"program", program()}})};
+                             object({{"program", program()}}),
+                             object({{"operation", one_of(tokens::operations())}})};
     for (auto& kind : all) {
       kind.keys.front().required = true;
       kind.keys.push_back({"error", one_of(tokens::errors)});

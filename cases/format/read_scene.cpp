@@ -70,6 +70,18 @@ void read_needs(const Node& node, Scene& scene) {
   }
 }
 
+void read_company(const Node& node, Scene& scene) {
+  if (info(scene.target).channels != 4) node.fail("company needs an RGBA target.");
+  for (const auto& item : node.is_array() ? node.items() : std::vector{node}) {
+    const auto one = static_cast<Company>(item.token(tokens::company()));
+    if (scene.has(one)) continue;
+    for (const auto other : scene.company)
+      if (!go_together(info(one), info(other)))
+        item.fail(fmt::format("{} and {} exclude each other. Keep one.", info(other).name, info(one).name));
+    scene.company.insert(std::ranges::upper_bound(scene.company, one), one);
+  }
+}
+
 }  // namespace
 
 Scene read_scene(const Node& node, std::vector<std::string_view> other_keys) {
@@ -90,6 +102,7 @@ Scene read_scene(const Node& node, std::vector<std::string_view> other_keys) {
   }
   scene.new_context = node.flag("new_context");
   if (const auto needs = node.find("needs")) read_needs(*needs, scene);
+  if (const auto with = node.find("with")) read_company(*with, scene);
   if (const auto projection = node.find("projection"))
     scene.steps.push_back({LoadMatrix{true, read_projection(*projection, 1.0 * scene.width / scene.height)}});
   if (const auto modelview = node.find("modelview"))
@@ -104,6 +117,9 @@ Scene read_scene(const Node& node, std::vector<std::string_view> other_keys) {
       scene.steps.push_back(std::move(step));
     }
   }
+  const auto performs = [](const Step& step) { return std::holds_alternative<Perform>(step.action); };
+  if (!scene.company.empty() && std::ranges::any_of(scene.steps, performs))
+    node.at("with").fail("an operation would disturb the company. Give it a case of its own.");
   return scene;
 }
 

@@ -111,7 +111,7 @@ Action read_list(const Node& node, const Scene& scene) {
   if (const auto id = node.find("id")) list.id = id->integer(1, limits::display_lists);
   list.execute = node.flag("execute");
   list.steps = read_nested<Set, LoadMatrix, Draw, Clear, Push, Pop, CallList, RasterPos, PixelRect, CoordPointer>(
-      node.at("list"), scene, "a list cannot hold list, inside_begin, query or program steps.");
+      node.at("list"), scene, "a list cannot hold list, inside_begin, query, program or operation steps.");
   return list;
 }
 
@@ -165,6 +165,11 @@ Action read_program(const Node& step, const Scene&) {
   node.read_token("fragment", tokens::fragment_stages, program.fragment);
   if (const auto options = node.find("fog_options"))
     for (const auto& item : options->items()) program.fog_options.push_back(item.token(tokens::modes));
+  node.read_token("through", tokens::passages, program.through);
+  program.by_component = node.flag("by_component");
+  if (program.through != Passage::Direct &&
+      (program.language != Language::Glsl || program.vertex == VertexStage::Fixed))
+    node.at("through").fail(R"(this carries the outputs of a GLSL vertex stage. Give a "vertex".)");
   const bool arb_only = !program.fog_options.empty() || program.vertex == VertexStage::Aliased ||
                         program.fragment == FragmentStage::AllTemporaries;
   if (arb_only && program.language != Language::Arb)
@@ -207,7 +212,10 @@ const std::map<std::string_view, ReadStep>& step_readers() {
       {"draw_pixels", [](N n, S s) -> Action { return read_pixel_rect(n, s, "draw_pixels", DrawPixels); }},
       {"copy_pixels", [](N n, S s) -> Action { return read_pixel_rect(n, s, "copy_pixels", CopyPixels); }},
       {"coord_pointer", read_coord_pointer},
-      {"program", read_program}};
+      {"program", read_program},
+      {"operation", [](N n, S) -> Action {
+         return Perform{static_cast<Operation>(n.at("operation").token(tokens::operations()))};
+       }}};
   return table;
 }
 

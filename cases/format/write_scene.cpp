@@ -114,8 +114,11 @@ struct StepWriter {
                 {"vertex", spelled(tokens::vertex_stages, program.vertex)},
                 {"fragment", spelled(tokens::fragment_stages, program.fragment)}};
     for (const int mode : program.fog_options) out["fog_options"].push_back(spelled(tokens::modes, mode));
+    if (program.through != Passage::Direct) out["through"] = spelled(tokens::passages, program.through);
+    if (program.by_component) out["by_component"] = true;
     return object("program", out);
   }
+  Json operator()(const Perform& step) const { return object("operation", info(step.operation).name); }
 };
 
 Json write_canvas(const Scene& scene) {
@@ -123,6 +126,7 @@ Json write_canvas(const Scene& scene) {
   if (scene.target != Target::Rgba) out["target"] = spelled(tokens::targets(), scene.target);
   if (scene.new_context) out["new_context"] = true;
   if (!scene.stated_needs.empty()) out["needs"] = scene.stated_needs;
+  for (const auto one : scene.company) out["with"].push_back(info(one).name);
   return out;
 }
 

@@ -18,15 +18,16 @@ struct ExpectedPixel {
 };
 
 struct Case {
-  std::string name;
-  std::string rule;
-  std::string description;
+  std::string name = {};
+  std::string rule = {};
+  std::string description = {};
   double tolerance = 0;  ///< Extra codes.
   bool repeat = false;   ///< Draw it twice, and demand the very same pixels.
   Scene scene;
-  std::vector<ExpectedPixel> expect;
-  std::string file;
-  std::string json;  ///< The case on its own, with defaults, variables and sweeps filled in.
+  std::vector<ExpectedPixel> expect = {};
+  std::vector<std::string> conditions = {};  ///< Of a generated combination.
+  std::string file = {};
+  std::string json = {};  ///< The case on its own, with defaults, variables and sweeps filled in.
 };
 
 }  // namespace fogcheck

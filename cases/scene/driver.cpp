@@ -88,10 +88,12 @@ struct NeedFinder {
     need("buffer_objects", pointer.buffer);
   }
   void operator()(const UseProgram& program) const {
+    need(find_token(tokens::passages, static_cast<int>(program.through)));
     const bool arb = program.language == Language::Arb;
     need(arb ? "arb_vertex_program" : "glsl", program.vertex != VertexStage::Fixed);
     need(arb ? "arb_fragment_program" : "glsl", program.fragment != FragmentStage::Fixed);
   }
+  void operator()(const Perform& step) const { need(feature_of(step.operation)); }
   void operator()(const LoadMatrix&) const {}
   void operator()(const Clear&) const {}
   void operator()(const auto&) const { need("desktop_gl"); }
@@ -102,6 +104,8 @@ struct NeedFinder {
 std::vector<std::string_view> feature_names() {
   std::vector<std::string_view> names;
   for (const auto& feature : features) names.push_back(feature.name);
+  for (const auto& row : all_company()) names.push_back(feature_of(row.company));
+  for (const auto& row : all_operations()) names.push_back(feature_of(row.operation));
   return names;
 }
 
@@ -112,6 +116,7 @@ Features needs_of(const Scene& scene) {
   finder.need(&info(scene.target).token);
   finder.need("table_fog", scene.fog_type && !scene.has_range_fog());
   finder.need("range_fog", scene.has_range_fog());
+  for (const auto one : scene.company) finder.need(feature_of(one));
   for_each_step(scene.steps, [&](const Step& step) { std::visit(finder, step.action); });
   return needs;
 }
@@ -123,14 +128,21 @@ std::optional<std::string> reason_to_skip(const Scene& scene, const Driver& driv
         (name == "range_fog" && driver.has("fog_coord")) || (name == "table_fog" && driver.api != Api::Other);
     if (needs.contains(name) && !driver.has(name) && !stood_in_for) return fmt::format("needs {}", wording);
   }
+  for (const auto& name : needs)
+    if (name.starts_with(company_prefix) && !driver.has(name))
+      return fmt::format("needs {}", name.substr(company_prefix.size()));
+  const bool shows_alpha = driver.bits[3] > 0 || scene.has_own_framebuffer();
   std::optional<std::string> reason;
   for_each_step(scene.steps, [&](const Step& step) {
     const auto* set = std::get_if<Set>(&step.action);
     if (!set) return;
-    for (const auto& [param, value] : set->assignments)
+    for (const auto& [param, value] : set->assignments) {
       if ((param == Param::PointSize && value[0] > driver.max_point_size) ||
           (param == Param::LineWidth && value[0] > driver.max_line_width))
         reason = fmt::format("needs a {} of {}", info(param).name, value[0]);
+      if (param == Param::Blend && value[0] != 0 && !scene.company.empty() && !shows_alpha)
+        reason = "needs an alpha channel, for its control to show what is blended";
+    }
   });
   return reason;
 }

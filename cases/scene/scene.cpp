@@ -12,6 +12,17 @@ bool UseProgram::must_fail_to_load() const {
          std::ranges::any_of(fog_options, [&](int mode) { return mode != fog_options.front(); });
 }
 
+bool Scene::has(Company one) const { return std::ranges::count(company, one) > 0; }
+
+bool Scene::spreads(Spread spread) const {
+  return std::ranges::any_of(company, [&](Company one) { return info(one).spread == spread; });
+}
+
+bool Scene::has_own_framebuffer() const {
+  return target == Target::Float || target == Target::Srgb ||
+         std::ranges::any_of(company, [](Company one) { return info(one).family == "framebuffer"; });
+}
+
 std::vector<const Token*> groups_in(const Push& push) {
   std::vector<const Token*> groups;
   int left = push.groups;
@@ -72,7 +83,8 @@ std::uint16_t to_half(double value) { return glm::packHalf1x16(static_cast<float
 double from_half(std::uint16_t bits) { return glm::unpackHalf1x16(bits); }
 
 bool is_picture(const Scene& scene) {
-  if (scene.target != Target::Rgba || scene.new_context || !scene.stated_needs.empty()) return false;
+  if (scene.target != Target::Rgba || scene.new_context || !scene.stated_needs.empty() || !scene.company.empty())
+    return false;
   bool drawn = false;
   for (const auto& step : scene.steps) {
     const bool plain = std::visit(

@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "cases/scene/company.hpp"
 #include "cases/scene/routes.hpp"
 
 namespace fogcheck {
@@ -58,6 +59,9 @@ enum class VertexStage : std::uint8_t {
   Aliased
 };
 enum class FragmentStage : std::uint8_t { Fixed, Pass, Brighten, ShowColor, ShowParams, ShowCoord, AllTemporaries };
+
+/// How a GLSL vertex stage's outputs reach the rasteriser. None of these changes them.
+enum class Passage : std::uint8_t { Direct, Geometry, Tessellation, Pipeline };
 
 struct Assignment {
   Param param = Param::Enabled;
@@ -157,6 +161,8 @@ struct UseProgram {
   VertexStage vertex = VertexStage::Fixed;
   FragmentStage fragment = FragmentStage::Fixed;
   std::vector<int> fog_options;
+  Passage through = Passage::Direct;
+  bool by_component = false;  ///< Fog's inputs are read one number at a time.
 
   bool operator==(const UseProgram&) const = default;
 
@@ -165,9 +171,13 @@ struct UseProgram {
   [[nodiscard]] bool is_enabled() const { return !must_fail_to_load() && fragment != FragmentStage::AllTemporaries; }
 };
 
+struct Perform {
+  Operation operation = Operation::Flush;
+};
+
 struct Step {
   std::variant<Set, LoadMatrix, Draw, Clear, Push, Pop, List, CallList, InsideBegin, Query, RasterPos, PixelRect,
-               CoordPointer, UseProgram>
+               CoordPointer, UseProgram, Perform>
       action;
   std::string place = {};  ///< Where the case's JSON has it, for messages.
   int stated_error = gl::no_error;
@@ -183,9 +193,14 @@ struct Scene {
   std::optional<int> fog_type;  ///< 0 to 2 for table fog, 4 to 6 for range fog.
   bool new_context = false;
   Features stated_needs;
+  std::vector<Company> company;  ///< In the order of its table.
   std::vector<Step> steps;
 
   [[nodiscard]] bool has_range_fog() const { return fog_type.value_or(0) >= 4; }
+  [[nodiscard]] bool has(Company one) const;
+  [[nodiscard]] bool spreads(Spread spread) const;
+  [[nodiscard]] bool has_samples() const { return spreads(Spread::Samples) || spreads(Spread::SomeSamples); }
+  [[nodiscard]] bool has_own_framebuffer() const;
 };
 
 template <class... Handlers>

@@ -71,6 +71,9 @@ constexpr Token query_type_list[] = {
 constexpr Token layout_list[] = {word("packed", Layout::Packed), word("strided", Layout::Strided),
                                  word("interleaved", Layout::Interleaved), word("sparse", Layout::Sparse)};
 
+constexpr Token passage_list[] = {word("direct", Passage::Direct), word("geometry", Passage::Geometry, {"gl32"}),
+                                  word("tessellation", Passage::Tessellation, {"gl43"}),
+                                  word("pipeline", Passage::Pipeline, {"gl43"})};
 constexpr Token language_list[] = {word("glsl", Language::Glsl), word("arb", Language::Arb)};
 constexpr Token vertex_stage_list[] = {
     word("fixed", VertexStage::Fixed),          word("half_depth", VertexStage::HalfDepth),
@@ -91,7 +94,8 @@ namespace tokens {
 constexpr Tokens modes = mode_list, distances = distance_list, hints = hint_list, array_types = array_type_list,
                  clamps = clamp_list, errors = error_list, groups = group_list, client_groups = client_group_list,
                  query_types = query_type_list, layouts = layout_list, languages = language_list,
-                 vertex_stages = vertex_stage_list, fragment_stages = fragment_stage_list, neutrals = neutral_list;
+                 passages = passage_list, vertex_stages = vertex_stage_list, fragment_stages = fragment_stage_list,
+                 neutrals = neutral_list;
 }
 
 std::string folded(std::string_view word) {

@@ -47,7 +47,7 @@ bool Detective::would_be_right(Trace trace, const RasterOptions& options, const 
   const auto checks = check_steps(reference.the_case().scene, trace, observation.readings);
   if (std::ranges::count(checks, Grade::Fail, &StepCheck::grade) > 0) return false;
   stop_if_due(deadline_);
-  const Fragments fragments(std::move(trace), options);
+  const Fragments fragments(std::move(trace), options, reference.fragments().control());
   const auto laws = legal_laws(fragments.geometry().groups, reference.driver(), reference.demand(), fragments.buffer());
   auto witnesses = witnesses_;
   std::erase_if(witnesses, [](const Witness& witness) { return std::holds_alternative<FigureIndex>(witness); });

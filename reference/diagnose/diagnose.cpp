@@ -49,7 +49,7 @@ void try_coverage(Detective& detective) {
   if (groups.empty()) return;
   auto clears = fragments.trace();
   std::erase_if(clears.batches, [](const Batch& batch) { return !std::holds_alternative<Clear>(batch.shape); });
-  if (detective.would_be_right(std::move(clears)))
+  if (!fragments.control() && detective.would_be_right(std::move(clears)))
     detective.causes.push_back({"nothing-drawn", "nothing was drawn", {}, {}, Cause::Breadth::Symptom});
 
   auto options = fragments.options();

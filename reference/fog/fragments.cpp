@@ -47,8 +47,9 @@ void GroupRange::include(int group) {
   last = std::max(last, group);
 }
 
-Fragments::Fragments(Trace trace, const RasterOptions& options)
+Fragments::Fragments(Trace trace, const RasterOptions& options, std::shared_ptr<const Control> control)
     : options_(options),
+      control_(std::move(control)),
       buffer_(color_buffer(options.format.target, options.format.bits, options.exact)),
       trace_(with_stages_of(buffer_, std::move(trace))),
       geometry_(trace_, options_),
@@ -81,7 +82,7 @@ GroupRange Fragments::groups_at(Pixel pixel) const {
 RasterOptions raster_options(const Scene& scene, const Driver& driver, const ChannelBits& bits) {
   // The depth_buffer feature promises 16 bits, and a worker's own framebuffer has 24.
   constexpr int promised = 16, of_own_framebuffer = 24;
-  const bool own_framebuffer = scene.target == Target::Float || scene.target == Target::Srgb;
+  const bool own_framebuffer = scene.has_own_framebuffer();
   return {
       .format = {scene.target, bits},
       .subpixel_bits = driver.subpixel_bits,

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <map>
+#include <memory>
 
 #include "reference/fog/color_buffer.hpp"
+#include "reference/fog/control.hpp"
 #include "reference/raster/coverage.hpp"
 
 namespace fogcheck {
@@ -18,13 +20,6 @@ struct Material {
   ColorBuffer::Stored cleared;  ///< For a clear.
 };
 
-struct Pixel {
-  int x = 0;
-  int y = 0;
-
-  auto operator<=>(const Pixel&) const = default;
-};
-
 /// The first and last of the groups that have a say in something.
 struct GroupRange {
   int first = no_group;
@@ -36,13 +31,15 @@ struct GroupRange {
 class Fragments {
  public:
   /// Throws InputError for a scene that cannot be judged, or is past a limit.
-  Fragments(Trace trace, const RasterOptions& options);
+  Fragments(Trace trace, const RasterOptions& options, std::shared_ptr<const Control> control = {});
 
   [[nodiscard]] const Trace& trace() const { return trace_; }
   [[nodiscard]] const RasterOptions& options() const { return options_; }
   [[nodiscard]] const ColorBuffer& buffer() const { return buffer_; }
   [[nodiscard]] const Geometry& geometry() const { return geometry_; }
   [[nodiscard]] const Coverage& coverage() const { return coverage_; }
+  /// If there is one, it gives the unfogged colours and the coverage.
+  [[nodiscard]] const std::shared_ptr<const Control>& control() const { return control_; }
   [[nodiscard]] std::size_t layer_count() const { return budget_.layers; }
 
   [[nodiscard]] const Primitive& primitive(const Layer& layer) const { return geometry_.primitives[layer.primitive]; }
@@ -57,6 +54,7 @@ class Fragments {
 
  private:
   RasterOptions options_;
+  std::shared_ptr<const Control> control_;
   ColorBuffer buffer_;
   Trace trace_;
   Geometry geometry_;

@@ -7,6 +7,9 @@ namespace {
 constexpr std::size_t most_surface_bytes = 16U << 20, most_source_colors = 160'000;
 constexpr std::size_t layers_between_stops = 1024;
 
+/// With a control, every layer bears this mark, so that an option tells whether anything was drawn.
+constexpr std::uint64_t any_layer = std::uint64_t{1} << (mark_count - 1);
+
 Tristate alpha_test(const StageInputs& inputs) {
   const double reference = inputs.state.params.number(Param::AlphaRef);
   const auto alpha = inputs.fragment.color[3];
@@ -96,7 +99,8 @@ Tristate Solver::write(Pixel pixel, std::span<const Layer> layers, std::size_t i
   const auto& layer = layers[index];
   const auto& conduct = fragments_.conduct(layer);
   const auto& buffer = inputs.buffer;
-  const auto bit = layer.bit(), siblings = buffer.exact ? 0 : siblings_below(fragments_, layers, index);
+  const auto bit = layer.bit() | (fragments_.control() ? any_layer : 0);
+  const auto siblings = buffer.exact ? 0 : siblings_below(fragments_, layers, index);
   const auto alpha = conduct.may_discard ? alpha_test(inputs) : Tristate::Yes;
   const auto depth = fragments_.primitive(layer).depth.at(centre_of(pixel.x, pixel.y));
   const auto add_written = [&](Allowed& allowed, Allowed::Option option) {
@@ -164,7 +168,15 @@ void Solver::solve(Pixel pixel, std::span<const Layer> layers, PixelFacts& facts
     surface(layer).sample(centre_of(pixel.x, pixel.y), layer.presence == Presence::Certain, facts.top);
     if (fragments_.copied(layer)) facts.top.color = copied_color(pixel, layer);
     const StageInputs inputs{law(layer), fragments_.batch(layer).state, material, buffer, facts.top, facts.unfogged};
-    run_stages(inputs.law.before_tests, inputs, facts.allowed.begin()->color, facts.top.color);
+    std::span stages = inputs.law.before_tests;
+    if (const auto& control = fragments_.control()) {
+      // It shows the top layer only, and a lower one shows through a blend.
+      const auto is_opaque = [&](const Layer& later) { return fragments_.conduct(later).opaque; };
+      facts.top.color =
+          std::ranges::all_of(layers.subspan(index + 1), is_opaque) ? control->unfogged(pixel) : Control::any_color();
+      stages = {std::ranges::find(stages, Stage::Fog), stages.end()};
+    }
+    run_stages(stages, inputs, facts.allowed.begin()->color, facts.top.color);
     facts.top.undefined |= !std::ranges::all_of(facts.top.color, &Interval::is_bounded);
     auto passes = Tristate::Maybe;
     if (facts.top.undefined) {
@@ -175,6 +187,33 @@ void Solver::solve(Pixel pixel, std::span<const Layer> layers, PixelFacts& facts
     }
     if (each) (*each)[index] = {passes, facts.top, facts.unfogged};
   }
+  if (fragments_.control()) fit_to_control(pixel, layers, facts);
+}
+
+void Solver::fit_to_control(Pixel pixel, std::span<const Layer> layers, PixelFacts& facts) {
+  const auto& control = *fragments_.control();
+  const auto& top = layers.back();
+  const bool is_reached = fragments_.group(top) != no_group, is_partial = control.may_be_partial(pixel);
+  const bool is_plain = fragments_.conduct(top).opaque && !fragments_.material(top).encodes;
+  if (is_reached ? is_partial && !is_plain : control.place(pixel) != Control::Place::Empty) {
+    const auto anything = Interval::everything();
+    return facts.allowed.reset({{anything, anything, anything, anything}});
+  }
+  after_.clear();
+  for (auto option : facts.allowed) {
+    if (control.place(pixel) == Control::Place::Inside && !(option.may_have & any_layer)) continue;
+    if (option.may_lack & any_layer) option.color[3] = hull(option.color[3], control.background_alpha());
+    for (std::size_t i = 0; i < 4 && is_reached && control.has_samples(); ++i) {
+      // Samples that nothing covers are not fogged, although the control has them in its average.
+      if (is_partial && i < 3 && law(top).has(Stage::Fog))
+        option.color[i] = option.color[i] + Interval(0, 1) * (Interval(1) - facts.top.factor) *
+                                                (control.background()[i] - law(top).color[i]);
+      // The average is rounded once more.
+      option.color[i] = option.color[i].widened(std::max(code_step(fragments_.buffer().bits[i]), op_error));
+    }
+    after_.add(option);
+  }
+  if (after_.size() > 0) facts.allowed.assign(after_);
 }
 
 }  // namespace fogcheck

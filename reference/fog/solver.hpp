@@ -54,6 +54,7 @@ class Solver {
 
   Tristate write(Pixel pixel, std::span<const Layer> layers, std::size_t index, const StageInputs& inputs,
                  PixelFacts& facts);
+  void fit_to_control(Pixel pixel, std::span<const Layer> layers, PixelFacts& facts);
   ColorRange copied_color(Pixel pixel, const Layer& layer);
   ColorRange source_color(Pixel source, const Layer& layer);
 

@@ -34,7 +34,7 @@ void blend_with(const StageInputs& inputs, const ColorRange& below, ColorRange& 
 
 }  // namespace
 
-void run_stages(const Stages& stages, const StageInputs& inputs, const ColorRange& below, ColorRange& color) {
+void run_stages(std::span<const Stage> stages, const StageInputs& inputs, const ColorRange& below, ColorRange& color) {
   const auto& material = inputs.material;
   for (const auto stage : stages) {
     switch (stage) {

@@ -16,6 +16,6 @@ struct StageInputs {
 };
 
 /// `below` is what the colour buffer holds.
-void run_stages(const Stages& stages, const StageInputs& inputs, const ColorRange& below, ColorRange& color);
+void run_stages(std::span<const Stage> stages, const StageInputs& inputs, const ColorRange& below, ColorRange& color);
 
 }  // namespace fogcheck

@@ -67,6 +67,7 @@ std::string subject(const Scene& scene, const Step& step) {
                  [](const Query& query) { return fmt::format("querying {}", info(query.param).gl_name); },
                  [](const CoordPointer&) { return std::string("glFogCoordPointer"); },
                  [](const UseProgram&) { return std::string("loading the program"); },
+                 [](const Perform& one) { return fmt::format("the operation {}", info(one.operation).name); },
                  [](const Push&) { return std::string("pushing attributes"); },
                  [](const Pop&) { return std::string("popping attributes"); },
                  [](const auto&) { return std::string("drawing"); }},

@@ -85,6 +85,15 @@ std::vector<std::string> fitting_names(Search& search, const Hypothesis& chosen)
   return names.empty() ? own : names;
 }
 
+RasterOptions with_control(RasterOptions options, const Scene& scene, const ControlInput& input) {
+  if (!input.control) return options;
+  options.only_reach = true;
+  options.short_cuts = false;
+  // Fog may be taken anywhere in a pixel that has samples, and a smooth edge reaches past the sharp one.
+  options.displacement = input.displacement + (scene.has_samples() || scene.spreads(Spread::Smooth) ? 1 : 0);
+  return options;
+}
+
 int severity(Grade grade) { return grade == Grade::Fail ? 2 : grade == Grade::Warn ? 1 : 0; }
 
 }  // namespace
@@ -96,12 +105,14 @@ const ModelName* required_model(const std::string& name) {
   return model;
 }
 
-Reference::Reference(const Case& the_case, Driver driver, const ChannelBits& bits, const JudgeOptions& options)
+Reference::Reference(const Case& the_case, Driver driver, const ChannelBits& bits, const JudgeOptions& options,
+                     const ControlInput& control)
     : case_(the_case),
       driver_(without_own_distance(std::move(driver), !options.model.empty())),
       tolerance_(options.tolerance + the_case.tolerance),
       demand_{the_case.scene.fog_type, required_model(options.model)},
-      fragments_(trace_scene(the_case.scene, driver_), raster_options(the_case.scene, driver_, bits)),
+      fragments_(trace_scene(the_case.scene, driver_),
+                 with_control(raster_options(the_case.scene, driver_, bits), the_case.scene, control), control.control),
       legal_(legal_laws(fragments_.geometry().groups, driver_, demand_, fragments_.buffer())) {}
 
 Comparison Reference::comparison(Observed observed, double extra) const {
@@ -112,7 +123,7 @@ Comparison Reference::comparison(Observed observed, double extra) const {
 }
 
 void Reference::judge_pixels(const Image& image, Judgement& judgement) const {
-  const auto expect = binding_expectations(case_);
+  const auto expect = fragments_.control() ? std::vector<ExpectedPixel>() : binding_expectations(case_);
   const auto strict = comparison(image);
   auto& witnesses = judgement.witnesses = first_witnesses(fragments_);
   const auto adopt = [&](const std::optional<Choice>& choice) {

@@ -15,11 +15,17 @@ struct Judgement : Verdict {
   std::vector<Witness> witnesses;
 };
 
+struct ControlInput {
+  std::shared_ptr<const Control> control;
+  double displacement = 0;  ///< How many pixels out of place it shows the geometry.
+};
+
 /// What is allowed for one case on one driver.
 class Reference {
  public:
   /// The case must outlive the reference. Throws InputError for a scene that cannot be judged.
-  Reference(const Case& the_case, Driver driver, const ChannelBits& bits, const JudgeOptions& options = {});
+  Reference(const Case& the_case, Driver driver, const ChannelBits& bits, const JudgeOptions& options = {},
+            const ControlInput& control = {});
 
   /// Throws InputError for an image whose bytes are not those of its size.
   [[nodiscard]] Judgement judge(const Image& image, const std::vector<Reading>& readings = {}) const;

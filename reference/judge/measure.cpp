@@ -26,6 +26,9 @@ bool shows_one_factor(const Fragments& fragments, const Hypothesis& hypothesis, 
   };
   const auto& top = run.layers.back();
   const auto& conduct = fragments.conduct(top);
+  if (const auto& control = fragments.control())
+    return fogs(top) && run.layers.size() == 2 && conduct.opaque && !fragments.material(top).encodes &&
+           !control->has_samples();
   return fogs(top) && top.presence == Presence::Certain && top.passes_depth == Tristate::Yes &&
          conduct.short_cuts.hiding && !conduct.may_discard && !fragments.material(top).encodes &&
          !fragments.copied(top) && info(fragments.trace().target).channels == 4 &&
@@ -87,13 +90,14 @@ Tightness measure(const Comparison& comparison, const Hypothesis& hypothesis, in
   std::vector<double> drawn_ranges;
   for_each_pixel(fragments, grid, [&](const Run& run, int x) {
     const bool is_drawn = fragments.group(run.layers.back()) != no_group;
-    if (run.is_edge() || (!is_drawn && result.widest_range > 0)) return;
+    if ((run.is_edge() && !fragments.control()) || (!is_drawn && result.widest_range > 0)) return;
     const auto seen = inspector.at(run, x);
-    if (seen.facts.allowed.is_edge() || seen.facts.top.undefined) return;
+    if (seen.facts.allowed.is_edge() || seen.facts.top.undefined || !seen.facts.allowed.begin()->color[0].is_bounded())
+      return;
     const double range = range_in_codes(seen.facts.allowed.begin()->color, fragments.buffer().bits);
     result.widest_range = std::max(result.widest_range, range);
     if (is_drawn) drawn_ranges.push_back(range);
-    if (!is_drawn || range > usual_range || !fragments.conduct(run.layers.back()).opaque ||
+    if (!is_drawn || range > usual_range || fragments.control() || !fragments.conduct(run.layers.back()).opaque ||
         !shows_one_factor(fragments, hypothesis, run))
       return;
     for (std::size_t i = 0; i < 3; ++i)
@@ -131,7 +135,8 @@ std::vector<FactorSample> sample_factors(const Comparison& comparison, const Hyp
     for (; x < run.x.end; x += stride) {
       const auto seen = inspector.at(run, x);
       const auto& top = seen.facts.top;
-      if (top.undefined) continue;
+      if (top.undefined || (fragments.control() && fragments.control()->place(seen.pixel) != Control::Place::Inside))
+        continue;
       const auto fogged = thickest.at(run, x), unfogged = clear.at(run, x);
       const auto contrast = [&](std::size_t i) { return std::abs(unfogged[i] - fogged[i]); };
       const auto channel = std::ranges::max({0U, 1U, 2U}, {}, contrast);

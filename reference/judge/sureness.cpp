@@ -98,26 +98,16 @@ class Survey {
         through_own *= 1 - alpha.hi;
       const double share = through * alpha.lo;
       if_there_[i].shows = fragment.undefined || (passes == Tristate::Yes && is_telling(share));
-      if_there_[i].checks_fog = if_there_[i].shows && (fragment.undefined || !law.has(Stage::Fog) ||
-                                                       is_telling(share * fog_swing(law, each_[i])));
+      if_there_[i].checks_fog =
+          if_there_[i].shows &&
+          (fragment.undefined || !law.has(Stage::Fog) ||
+           is_telling(share * fragments_.buffer().unit * fog_swing(law, unfogged, fragment.factor)));
     }
   }
 
   [[nodiscard]] bool is_of_one_piece(const Layer& a, const Layer& b) const {
     return fragments_.primitive(a).batch == fragments_.primitive(b).batch ||
            (a.presence == Presence::InSheet && a.mark == b.mark);
-  }
-
-  [[nodiscard]] bool is_telling(double change) const { return change >= telling_codes * code_step(8); }
-
-  /// How far the colour would be outside its range with the factor at 0, or at 1.
-  [[nodiscard]] double fog_swing(const Law& law, const LayerFacts& layer) const {
-    auto thickest = layer.unfogged, clear = layer.unfogged;
-    law.mix(thickest, 0, law.color);
-    law.mix(clear, 1, law.color);
-    double contrast = 0;
-    for (std::size_t i = 0; i < 3; ++i) contrast = std::max(contrast, std::abs(clear[i].mid() - thickest[i].mid()));
-    return contrast * fragments_.buffer().unit * std::max(layer.fragment.factor.lo, 1 - layer.fragment.factor.hi);
   }
 
   const Fragments& fragments_;
@@ -202,6 +192,17 @@ std::string why_it_may_be_absent(const Batch& batch) {
 }
 
 }  // namespace
+
+bool is_telling(double change) { return change >= telling_codes * code_step(8); }
+
+double fog_swing(const Law& law, const ColorRange& unfogged, Interval factor) {
+  auto thickest = unfogged, clear = unfogged;
+  law.mix(thickest, 0, law.color);
+  law.mix(clear, 1, law.color);
+  double contrast = 0;
+  for (std::size_t i = 0; i < 3; ++i) contrast = std::max(contrast, std::abs(clear[i].mid() - thickest[i].mid()));
+  return contrast * std::max(factor.lo, 1 - factor.hi);
+}
 
 std::optional<std::string> find_blind_spot(const Reference& reference) {
   const auto& fragments = reference.fragments();

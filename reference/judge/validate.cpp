@@ -1,6 +1,7 @@
 // Cases and the reference check one another.
 #include <fmt/format.h>
 
+#include "cases/generate/control.hpp"
 #include "cases/scene/input_error.hpp"
 #include "reference/judge/search.hpp"
 #include "reference/judge/sureness.hpp"
@@ -115,6 +116,10 @@ std::vector<std::string> validate(const Case& the_case) {
     const auto driver = ideal_driver(the_case.scene);
     const Reference reference(the_case, driver, driver.bits);
     check_stated_steps(reference, problems);
+    if (!the_case.scene.company.empty() && (!the_case.expect.empty() || !can_lean_on_control(the_case.scene)))
+      throw InputError(
+          R"(a control gives this case's colours, so it cannot have "expect", copy what it drew, show fog's state in a program, or pop the colour sum.)",
+          "with");
     check_stated_pixels(reference, problems);
     if (auto blind_spot = find_blind_spot(reference)) problems.push_back(*std::move(blind_spot));
   } catch (const InputError& error) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "cases/scene/image.hpp"
 #include "reference/math/interval.hpp"
 
 namespace fogcheck {
@@ -13,8 +14,9 @@ namespace fogcheck {
 enum class Grade : std::uint8_t { Pass, Warn, Fail };
 
 struct JudgeOptions {
-  double tolerance = 0;  ///< Extra codes, on top of the case's own.
-  std::string model;     ///< Hold the renderer to this model.
+  double tolerance = 0;            ///< Extra codes, on top of the case's own.
+  std::string model = {};          ///< Hold the renderer to this model.
+  const Image* control = nullptr;  ///< For the library: the same picture with fog off.
 };
 
 /// A pixel outside its range. Values are codes, or plain numbers for a float image.
@@ -43,6 +45,7 @@ struct Verdict {
   std::string warning;              ///< The kind of a Warn, in words that do not vary with the case.
   std::vector<std::string> models;  ///< Those that explain the image.
   std::vector<std::string> notes;
+  std::string outside_fog;   ///< What is wrong with fog off too, if fog is not to blame.
   std::string undefined_as;  ///< What was drawn where the specification defines nothing.
   std::size_t bad_pixels = 0;
   std::optional<BadPixel> worst;

@@ -112,6 +112,11 @@ class Assembler {
                                    limits::primitives_per_case),
                        "geometry");
     primitive.batch = index_;
+    if (options_.only_reach && geometry_.group_of_batch[index_] != no_group) {
+      drawn = Tristate::Maybe;
+      primitive.rim.clear();
+      primitive.fold = no_primitive;
+    }
     if (drawn == Tristate::Maybe) primitive.certain = {};
     if (primitive.undefined) cover_box(primitive, {}, viewport_.width, viewport_.height, Tristate::Maybe);
     if (viewport_.exact) primitive.certain = primitive.possible;
@@ -124,6 +129,7 @@ class Assembler {
     auto primitive = start(part, op_error);
     primitive.provoking = corner(provoking, op_error);
     primitive.outline = outline;
+    if (options_.only_reach) drawn = Tristate::Maybe;
     const auto& params = state_.params;
     if (!primitive.undefined && part.size() == 1) {
       const auto dot = cover_point(primitive, with_errors(primitive).front(), params.choice(Param::PointSize),

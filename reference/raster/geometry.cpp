@@ -48,7 +48,8 @@ void note_traits(const Geometry& geometry, const Primitive& primitive, Group& gr
 }  // namespace
 
 Geometry::Geometry(const Trace& trace, const RasterOptions& options)
-    : viewport{trace.width, trace.height, std::ldexp(1.0, -std::clamp(options.subpixel_bits, 4, 24)), options.exact} {
+    : viewport{trace.width, trace.height,
+               std::ldexp(1.0, -std::clamp(options.subpixel_bits, 4, 24)) + options.displacement, options.exact} {
   for (std::uint32_t index = 0; index < trace.batches.size(); ++index) {
     const auto& batch = trace.batches[index];
     const auto first = primitives.size();

@@ -99,6 +99,8 @@ struct RasterOptions {
   bool exact = false;      ///< No error at all: for the nominal image.
   double point_stray = 0;  ///< How much further points may stray, as a share of their size.
   bool short_cuts = true;
+  bool only_reach = false;  ///< A control shows what is covered, so no pixel is certain and nothing is counted.
+  double displacement = 0;  ///< How many pixels further everything may stray.
 
   [[nodiscard]] ColorFormat vertex_format() const { return exact ? ColorFormat{format.target} : format; }
 };

@@ -12,6 +12,13 @@ struct Point {
   double y = 0;
 };
 
+struct Pixel {
+  int x = 0;
+  int y = 0;
+
+  auto operator<=>(const Pixel&) const = default;
+};
+
 inline Point largest(Point a, Point b) { return {std::max(a.x, b.x), std::max(a.y, b.y)}; }
 inline Point centre_of(int x, int y) { return {x + 0.5, y + 0.5}; }
 

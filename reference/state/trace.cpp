@@ -82,6 +82,10 @@ class Machine {
     else if (driver_.version < 43 || side_ == Side::Server)
       set_coord(indeterminate);
     check_neutral();
+    if (const auto through = state_.program.through;
+        (through == Passage::Geometry || through == Passage::Tessellation) &&
+        (draw.primitive != gl::triangles || draw.route != Route::Usual || side_ != Side::Both))
+      refuse("a geometry or tessellation stage takes triangles by the usual route, outside any list.");
     if (draw.shape() == Shape::Face && params().choice(Param::PolygonMode) != gl::fill && params().on(Param::Blend))
       refuse("an unfilled polygon cannot be blended, as GL gives its edges no order.");
     trace_.batches.push_back({std::move(draw), state_, step_->place});
@@ -167,6 +171,8 @@ class Machine {
     if (!bad_type && !bad_stride)
       point_array(pointer.type, pointer.stride, pointer.buffer ? 2 : 0, pointer.buffer ? pointer.offset : infinity);
   }
+
+  void operator()(const Perform& /*step*/) {}
 
   void operator()(const UseProgram& program) {
     if (!stacks_[0].empty()) refuse("a program cannot be changed between a push and its pop.");
@@ -299,6 +305,20 @@ class Machine {
   std::size_t copies_ = 0;
 };
 
+/// Of what company does, only where it puts things is modelled.
+void follow_company(const Scene& scene, State& state) {
+  state.params.set(Param::CullFace, 0);
+  const auto move = [&](std::size_t axis, double scale, double offset) {
+    for (auto i = axis; i < state.projection.size(); i += 4)
+      state.projection[i] = scale * state.projection[i] + offset * state.projection[i - axis + 3];
+  };
+  if (scene.spreads(Spread::UpsideDown)) move(1, -1, 0);
+  if (!scene.spreads(Spread::InsetViewport)) return;
+  const auto [x, y, width, height] = inset_viewport(scene.width, scene.height);
+  move(0, 1.0 * width / scene.width, (2.0 * x + width) / scene.width - 1);
+  move(1, 1.0 * height / scene.height, (2.0 * y + height) / scene.height - 1);
+}
+
 }  // namespace
 
 FogCurve State::curve() const {
@@ -322,6 +342,11 @@ bool clamps(const ParamValues& params, Param control, Target target) {
   return params.choice(control) == gl::fixed_only ? target != Target::Float : params.on(control);
 }
 
-Trace trace_scene(const Scene& scene, const Driver& driver) { return Machine(scene, driver).run(scene.steps); }
+Trace trace_scene(const Scene& scene, const Driver& driver) {
+  auto trace = Machine(scene, driver).run(scene.steps);
+  if (!scene.company.empty())
+    for (auto& batch : trace.batches) follow_company(scene, batch.state);
+  return trace;
+}
 
 }  // namespace fogcheck

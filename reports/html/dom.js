@@ -102,6 +102,7 @@ class View {
     /** @type {Map<string, CaseResult[]>} */
     this.byRule = new Map();
     for (const one of this.results.cases) {
+      if (one.outside_fog) continue;
       if (!this.byRule.has(one.rule)) this.byRule.set(one.rule, []);
       this.byRule.get(one.rule)?.push(one);
     }

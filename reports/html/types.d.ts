@@ -9,7 +9,8 @@ interface Plot { equation: string; points: number[][]; band: number[][] }
 interface StepRow { calls: string[]; expected?: string; actual?: string; ok?: boolean }
 interface CaseResult {
   name: string; rule: string; status: string; outcome?: string; description?: string; message?: string;
-  baseline_note?: string; diagnosis?: Cause; causes?: Cause[]; models?: string[]; notes?: string[]; log?: string;
+  baseline_note?: string; outside_fog?: string;
+  diagnosis?: Cause; causes?: Cause[]; models?: string[]; notes?: string[]; log?: string;
   tolerance?: number; worst?: { x: number; y: number };
   tightness?: { widest_range: number; edge_share: number; largest_error?: number };
   detail?: { json: string; image?: PackedImage; plot?: Plot; steps?: StepRow[] };

@@ -3,6 +3,8 @@
 
 #include <set>
 
+#include <unordered_set>
+
 #include "reports/results/summary.hpp"
 
 namespace fogcheck {
@@ -46,6 +48,22 @@ std::string best_fitting(const Results& results, const std::string& hint,
                      most < cases ? fmt::format(" (in {} of {} cases)", most, cases) : "");
 }
 
+/// A case that fails cannot tell which of its pairs would have been right.
+std::size_t covered_pairs(const Results& results) {
+  std::map<std::string_view, std::size_t> numbers;
+  std::unordered_set<std::size_t> pairs;
+  for (const auto& result : results.cases) {
+    if (result.outcome != Status::Pass && result.outcome != Status::Warn) continue;
+    std::vector<std::size_t> own;
+    for (const auto& name : result.conditions) {
+      const auto number = numbers.try_emplace(name, numbers.size()).first->second;
+      for (const auto other : own) pairs.insert(std::min(number, other) << 24 | std::max(number, other));
+      own.push_back(number);
+    }
+  }
+  return pairs.size();
+}
+
 }  // namespace
 
 std::vector<std::pair<std::string, std::string>> fingerprint(const Results& results) {
@@ -66,6 +84,8 @@ std::vector<std::pair<std::string, std::string>> fingerprint(const Results& resu
   const auto degenerate = std::ranges::find_if(
       results.cases, [](const CaseResult& r) { return r.rule == "EQ-DEGENERATE" && !r.undefined_as.empty(); });
   if (degenerate != results.cases.end()) add("At start = end", degenerate->undefined_as);
+  if (const auto pairs = covered_pairs(results); pairs > 0)
+    add("Pairs of conditions", fmt::format("{} of {} were shown right", pairs, results.run.feasible_pairs));
   return rows;
 }
 

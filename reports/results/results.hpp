@@ -40,9 +40,11 @@ struct CaseResult {
   std::optional<Status> outcome;    ///< What the case itself did; none if it was not run or does not exist.
   double seconds = 0;
   std::string message;
-  std::string warning;        ///< The kind of a Warn.
-  std::string baseline_note;  ///< The baseline's reason, or how the case departs from the baseline.
-  std::string signature;      ///< What a failure got wrong that its cause does not tell, for a baseline to compare.
+  std::string warning;                  ///< The kind of a Warn.
+  std::string outside_fog;              ///< What is wrong with fog off too, if fog is not to blame.
+  std::vector<std::string> conditions;  ///< Of a combination.
+  std::string baseline_note;            ///< The baseline's reason, or how the case departs from the baseline.
+  std::string signature;  ///< What a failure got wrong that its cause does not tell, for a baseline to compare.
   Diagnosis evidence;
   std::optional<Cause> diagnosis;  ///< The one of those causes that the whole run bears out.
   std::vector<std::string> models;
@@ -70,6 +72,7 @@ struct RunInfo {
   std::vector<std::string> filters;
   std::vector<std::string> excludes;
   bool pictures = false;
+  std::size_t feasible_pairs = 0;  ///< Of conditions, for the built-in suite.
   bool strict = false;
   double tolerance = 0;
   std::string model;

@@ -35,6 +35,8 @@ void fields(Visit& field, T& value) {
     field("description", value.description);
     field("message", value.message);
     field("warning", value.warning);
+    field("outside_fog", value.outside_fog);
+    field("conditions", value.conditions);
     field("baseline_note", value.baseline_note);
     field("signature", value.signature);
     field("diagnosis", value.diagnosis);
@@ -89,6 +91,7 @@ void fields(Visit& field, T& value) {
     field("filters", value.filters);
     field("excludes", value.excludes);
     field("pictures", value.pictures);
+    if (!std::is_const_v<T> || value.feasible_pairs > 0) field("feasible_pairs", value.feasible_pairs);
     field("strict", value.strict);
     field("tolerance", value.tolerance);
     field("model", value.model);

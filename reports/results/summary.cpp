@@ -13,6 +13,10 @@ std::pair<std::string, std::string> describe(const CaseResult& result) {
   if (result.status == Status::UnexpectedImprovement) return same("cases that the baseline lists as failing now pass");
   if (!result.failed() && result.status == Status::Missing)
     return same(result.baseline_note.empty() ? result.message : result.baseline_note);
+  if (!result.outside_fog.empty())
+    return same(result.warning.empty()
+                    ? fmt::format("outside fog, as it happens with fog off too: {}", result.outside_fog)
+                    : result.warning);
   if (result.diagnosis) return {result.diagnosis->id, result.diagnosis->sentence};
   if (!result.warning.empty()) return same(result.warning);
   switch (result.outcome.value_or(Status::Missing)) {
@@ -46,7 +50,7 @@ std::vector<Finding> find_findings(const Results& results) {
     // The cause's own rule leads, or else the one with most cases. A gradient shows more than a flat colour.
     std::map<std::string, std::size_t> per_rule;
     for (const auto* result : finding.cases)
-      if (!result->rule.empty() && result->outcome) ++per_rule[result->rule];
+      if (!result->rule.empty() && result->outcome && result->outside_fog.empty()) ++per_rule[result->rule];
     for (const auto& [rule, count] : per_rule) finding.rules.push_back(rule);
     std::ranges::stable_sort(finding.rules, std::greater(),
                              [&, root = rule_broken_by(key.second)](const std::string& rule) {
@@ -114,7 +118,8 @@ Summary summarise(const Results& results) {
     breaking += breaks_gate(result.status);
     known += result.status == Status::ExpectedFail;
     judged += result.status != Status::Skip;
-    if (result.failed() && result.outcome != Status::Missing && !result.rule.empty()) broken.insert(result.rule);
+    if (result.failed() && result.outcome != Status::Missing && !result.rule.empty() && result.outside_fog.empty())
+      broken.insert(result.rule);
   }
   summary.broken_rules.assign(broken.begin(), broken.end());
   summary.stamps = find_stamps(results);

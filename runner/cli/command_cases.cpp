@@ -43,7 +43,10 @@ int reference_command(const Options& options) {
     if (!one->description.empty()) scene["description"] = one->description;
     scene.update(write_resolved(one->scene));
     folder.stage(one->name + ".json", sealed(pretty(scene)), is_sealed);
-    folder.stage(one->name + ".png", encode_png(nominal_image(*one, options.model), nominal_mark), holds(nominal_mark));
+    // What company draws is not modelled.
+    if (one->scene.company.empty())
+      folder.stage(one->name + ".png", encode_png(nominal_image(*one, options.model), nominal_mark),
+                   holds(nominal_mark));
   }
   folder.commit();
   fmt::print("Wrote NAME.json and NAME.png for {} to {}\n", counted(selection.cases().size(), "case"),

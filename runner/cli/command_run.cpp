@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "cases/generate/combinations.hpp"
 #include "cases/scene/limits.hpp"
 #include "reference/judge/judge.hpp"
 #include "reference/work.hpp"
@@ -102,6 +103,7 @@ class Gatekeeper {
     run.filters = options_.filters;
     run.excludes = options_.excludes;
     run.pictures = options_.pictures;
+    if (options_.paths.empty()) run.feasible_pairs = feasible_pairs();
     run.strict = options_.strict;
     run.tolerance = options_.tolerance;
     run.model = options_.model;
@@ -134,14 +136,25 @@ CaseResult check_image(const Job& job, const Options& options) {
   if (!info(the_case.scene.target).holds_unit_colors)
     return bare_result(the_case, Status::Skip, "a PNG cannot hold floats or colour indices");
   const auto path = fs::path(options.images) / (the_case.name + ".png");
+  const auto control = fs::path(options.images) / "control" / path.filename();
+  const bool needs_control = !the_case.scene.company.empty();
+  if (needs_control && options.paths.empty() && !fs::exists(path) && !fs::exists(control))
+    return bare_result(the_case, Status::Skip, "needs features of GL, and a control");
+  if (needs_control && fs::exists(path) && !fs::exists(control))
+    return bare_result(the_case, Status::Missing,
+                       fmt::format("there is no {}, the same picture with fog off", control.string()));
   if (!fs::exists(path))
     return bare_result(the_case, Status::Missing,
                        fmt::format("there is no {}{}", path.string(),
                                    is_picture(the_case.scene) ? "" : " (--pictures leaves this case out)"));
+  auto reading = path;
   try {
-    return evaluate(the_case, image_driver(the_case.scene), {read_png(path)}, options, job.depth);
+    const auto read_control = [&] {
+      return fs::exists(control) ? std::optional(Observation{read_png(reading = control)}) : std::nullopt;
+    };
+    return evaluate(the_case, image_driver(the_case.scene), {read_png(path)}, read_control, options, job.depth);
   } catch (const InputError& error) {
-    auto result = bare_result(the_case, Status::Fail, fmt::format("{}: {}", path.string(), error.what()));
+    auto result = bare_result(the_case, Status::Fail, fmt::format("{}: {}", reading.string(), error.what()));
     result.evidence.causes = {{"unreadable", result.message}};
     return result;
   }

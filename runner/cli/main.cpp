@@ -48,6 +48,10 @@ void add_selection(CLI::App& command, Options& options) {
       ->type_name("GLOB")
       ->allow_extra_args(false)
       ->group(group);
+  command
+      .add_flag("--thorough", options.thorough,
+                "Every three conditions together, where the built-in suite has every two")
+      ->group(group);
   command.add_flag("--pictures", options.pictures, "Only cases that need nothing but a picture of triangles")
       ->group(group);
   const auto set_shard = [&](const std::string& text) {

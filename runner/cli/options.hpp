@@ -26,6 +26,7 @@ struct Options {
   std::vector<std::string> filters;
   std::vector<std::string> excludes;
   bool pictures = false;
+  bool thorough = false;
   int shard = 1;
   int shard_count = 1;
   std::optional<std::uint64_t> shuffle;

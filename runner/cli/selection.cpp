@@ -7,6 +7,7 @@
 #include <random>
 #include <set>
 
+#include "cases/generate/combinations.hpp"
 #include "reference/judge/judge.hpp"
 #include "reference/work.hpp"
 #include "reports/formats/formats.hpp"
@@ -19,6 +20,10 @@ std::vector<Case> load_valid_cases(const Options& options) {
   auto loaded = load_cases(options.paths.empty()
                                ? std::vector{suite_path()}
                                : std::vector<std::filesystem::path>(options.paths.begin(), options.paths.end()));
+  if (options.thorough && !options.paths.empty())
+    throw InputError("--thorough adds to the built-in suite. Leave out the paths, or the option.");
+  if (options.paths.empty())
+    std::ranges::move(combination_cases(options.thorough ? 3 : 2), std::back_inserter(loaded.cases));
   std::vector<std::vector<std::string>> problems(loaded.cases.size());
   in_parallel(problems.size(), options.jobs,
               [&](std::size_t index, std::size_t) { problems[index] = validate(loaded.cases[index]); });
@@ -63,12 +68,15 @@ bool Selection::passes_filters(const std::string& name) const {
 }
 
 bool Selection::has_vanished(const std::string& name) const {
+  // A baseline from a thorough run serves the others too.
+  if (options_.paths.empty() && !options_.thorough && name.starts_with("with.")) return false;
   return passes_filters(name) && !std::ranges::binary_search(all_, name, {}, &Case::name);
 }
 
 std::vector<std::string> Selection::files() const {
   std::set<std::string> files;
-  for (const auto& one : all_) files.insert(one.file);
+  for (const auto& one : all_)
+    if (!one.file.empty()) files.insert(one.file);
   return {files.begin(), files.end()};
 }
 

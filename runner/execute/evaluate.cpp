@@ -85,6 +85,7 @@ CaseResult bare_result(const Case& the_case, std::optional<Status> outcome, std:
   result.name = the_case.name;
   result.rule = the_case.rule;
   result.description = the_case.description;
+  result.conditions = the_case.conditions;
   result.tolerance = the_case.tolerance;
   result.outcome = outcome;
   result.status = outcome.value_or(Status::Missing);
@@ -93,12 +94,14 @@ CaseResult bare_result(const Case& the_case, std::optional<Status> outcome, std:
   return result;
 }
 
-CaseResult evaluate(const Case& the_case, const Driver& driver, const Observation& observation, const Options& options,
-                    Depth depth) try {
+CaseResult evaluate(const Case& the_case, const Driver& driver, const Observation& observation,
+                    const DrawControl& draw_control, const Options& options, Depth depth) try {
   if (!observation.skip_reason.empty()) return bare_result(the_case, Status::Skip, observation.skip_reason);
-  const Reference reference(the_case, driver, observation.image.bits,
-                            {options.tolerance, options.model.empty() ? observation.model : options.model});
-  auto verdict = reference.judge(observation.image, observation.readings);
+  const auto ruling =
+      rule_on(the_case, driver, observation,
+              {options.tolerance, options.model.empty() ? observation.model : options.model}, draw_control);
+  const auto& reference = *ruling.reference;
+  const auto& verdict = ruling.judgement;
   const bool fails = verdict.grade == Grade::Fail || (verdict.grade == Grade::Warn && options.strict);
   auto result = bare_result(the_case,
                             fails                          ? Status::Fail
@@ -106,12 +109,14 @@ CaseResult evaluate(const Case& the_case, const Driver& driver, const Observatio
                                                            : Status::Pass,
                             verdict.message);
   result.warning = verdict.warning;
+  result.outside_fog = verdict.outside_fog;
   result.models = verdict.models;
   result.notes = verdict.notes;
   result.undefined_as = verdict.undefined_as;
   result.bad_pixels = verdict.bad_pixels;
   result.worst = verdict.worst;
-  if (depth != Depth::StatusOnly && (verdict.grade == Grade::Fail || (fails && verdict.bad_pixels > 0)))
+  if (depth != Depth::StatusOnly && verdict.outside_fog.empty() &&
+      (verdict.grade == Grade::Fail || (fails && verdict.bad_pixels > 0)))
     result.evidence = diagnose(reference, observation, verdict);
   if (result.evidence.ran_out_of_time) result.notes.emplace_back("the search for a cause ran out of time");
   if (fails) result.signature = signature_of(verdict, result.evidence);
@@ -124,7 +129,7 @@ CaseResult evaluate(const Case& the_case, const Driver& driver, const Observatio
   if (has_its_size)
     result.tightness = measure(reference.comparison(observation.image), reference.legal().hypothesis(verdict.choice));
   if (has_its_size && verdict.image_grade == Grade::Fail) result.tightness->largest_error.reset();
-  tag_for_fingerprint(reference, result);
+  if (!reference.fragments().control()) tag_for_fingerprint(reference, result);
   if (depth == Depth::WithPage || verdict.grade != Grade::Pass)
     result.detail = page_for(reference, observation, verdict);
   return result;

@@ -1,6 +1,7 @@
 // From what a renderer did to the case's result.
 #pragma once
 
+#include "reference/judge/blame.hpp"
 #include "reports/results/results.hpp"
 #include "runner/cli/options.hpp"
 
@@ -17,7 +18,7 @@ enum class Depth : std::uint8_t {
 /// A result with no observation behind it.
 CaseResult bare_result(const Case& the_case, std::optional<Status> outcome, std::string message);
 
-CaseResult evaluate(const Case& the_case, const Driver& driver, const Observation& observation, const Options& options,
-                    Depth depth);
+CaseResult evaluate(const Case& the_case, const Driver& driver, const Observation& observation,
+                    const DrawControl& draw_control, const Options& options, Depth depth);
 
 }  // namespace fogcheck

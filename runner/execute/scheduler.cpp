@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "cases/generate/control.hpp"
 #include "reference/work.hpp"
 
 namespace fogcheck {
@@ -46,6 +47,36 @@ std::unique_ptr<WorkerClient> Scheduler::start_worker() const {
   }
 }
 
+std::optional<Observation> Scheduler::draw_control(Lane& lane, const Case& the_case) {
+  if (!the_case.scene.company.empty()) return lane.worker->render_control(the_case);
+  // A control that could excuse a failure comes from a process in which fog has never been on.
+  try {
+    if (!lane.for_controls) lane.for_controls = start_worker();
+    return lane.for_controls->render_control(the_case);
+  } catch (const WorkerFault&) {
+    lane.for_controls.reset();
+    return std::nullopt;
+  }
+}
+
+bool Scheduler::crashes_without_fog(const Case& the_case) {
+  Case bare{.name = the_case.name, .scene = control_of(the_case.scene)};
+  for_each_step(bare.scene.steps, [](Step& step) {
+    auto* draw = std::get_if<Draw>(&step.action);
+    if (!draw) return;
+    draw->fog_coords.clear();
+    draw->coords_per_vertex = false;
+  });
+  std::erase_if(bare.scene.steps, [whole = bare.scene](const Step& step) { return is_about_fog(whole, step); });
+  if (bare.scene.steps.empty()) return false;
+  try {
+    start_worker()->render(bare);
+    return false;
+  } catch (const WorkerFault& fault) {
+    return fault.kind == WorkerFault::Kind::Crash;
+  }
+}
+
 CaseResult Scheduler::attempt(Lane& lane, const Job& job) {
   const auto& the_case = *job.the_case;
   if (!lane.worker) lane = {start_worker()};
@@ -53,7 +84,8 @@ CaseResult Scheduler::attempt(Lane& lane, const Job& job) {
   CaseResult result;
   try {
     const auto observation = lane.worker->render(the_case);
-    result = evaluate(the_case, driver(), observation, options_, job.depth);
+    result =
+        evaluate(the_case, driver(), observation, [&] { return draw_control(lane, the_case); }, options_, job.depth);
     if (the_case.repeat && result.outcome && !result.failed() &&
         lane.worker->render(the_case).image.bytes != observation.image.bytes) {
       result.status = *(result.outcome = Status::Fail);
@@ -65,6 +97,8 @@ CaseResult Scheduler::attempt(Lane& lane, const Job& job) {
     if (fault.kind == WorkerFault::Kind::Interrupted) return bare_result(the_case, std::nullopt, "not run");
     result =
         bare_result(the_case, fault.kind == WorkerFault::Kind::Timeout ? Status::Timeout : Status::Crash, fault.what());
+  } catch (const InputError& error) {
+    result = bare_result(the_case, Status::Fail, error.what());
   }
   if (auto log = lane.worker->take_log(); result.status != Status::Pass) result.log = std::move(log);
   if (died(result)) lane = {};
@@ -75,6 +109,8 @@ CaseResult Scheduler::attempt(Lane& lane, const Job& job) {
 CaseResult Scheduler::settle(Lane& lane, const Job& job) {
   const auto* previous = lane.previous;
   auto result = attempt(lane, job);
+  if (result.outcome == Status::Crash && driver().api != Api::Other && crashes_without_fog(*job.the_case))
+    result.outside_fog = "the driver crashes";
   if (!result.failed() || !options_.retry) return result;
   const Job again{job.the_case, Depth::StatusOnly};
   Lane fresh;
@@ -86,6 +122,7 @@ CaseResult Scheduler::settle(Lane& lane, const Job& job) {
   if (second.failed()) result.notes.push_back("in the new process: " + second.message);
   result.evidence = {};
   result.warning.clear();
+  result.outside_fog.clear();
   if (previous && !second.failed()) {
     Lane replay;
     attempt(replay, {previous, Depth::StatusOnly});

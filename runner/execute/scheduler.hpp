@@ -34,10 +34,13 @@ class Scheduler {
   struct Lane {
     std::unique_ptr<WorkerClient> worker;
     const Case* previous = nullptr;  ///< The last case that this very process drew.
+    std::unique_ptr<WorkerClient> for_controls = {};
   };
 
   [[nodiscard]] std::unique_ptr<WorkerClient> start_worker() const;
   CaseResult attempt(Lane& lane, const Job& job);
+  std::optional<Observation> draw_control(Lane& lane, const Case& the_case);
+  [[nodiscard]] bool crashes_without_fog(const Case& the_case);
   CaseResult settle(Lane& lane, const Job& job);
   void watch_for_dead_driver(const CaseResult& result);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cases/generate/control.hpp"
 #include "runner/cli/installation.hpp"
 #include "runner/execute/protocol.hpp"
 
@@ -79,6 +80,11 @@ Observation WorkerClient::render(const Case& the_case) {
                       fmt::format("protocol error: output goes on after the reply's {} bytes of pixels",
                                   observation.image.bytes.size()));
   return observation;
+}
+
+std::optional<Observation> WorkerClient::render_control(const Case& the_case) {
+  auto observation = render({.name = the_case.name, .scene = control_of(the_case.scene)});
+  return observation.skip_reason.empty() ? std::optional(std::move(observation)) : std::nullopt;
 }
 
 }  // namespace fogcheck

@@ -21,6 +21,8 @@ class WorkerClient {
 
   /// Throws WorkerFault, after which the worker is of no more use.
   Observation render(const Case& the_case);
+  /// The same with fog never switched on. None if the renderer skips it.
+  std::optional<Observation> render_control(const Case& the_case);
 
   std::string take_log() { return process_.take_log(); }
 

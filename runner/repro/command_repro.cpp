@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "reference/judge/judge.hpp"
+#include "reference/judge/blame.hpp"
 #include "reports/formats/formats.hpp"
 #include "runner/cli/selection.hpp"
 #include "runner/execute/protocol.hpp"
@@ -29,18 +29,42 @@ std::string harmless(std::string_view text) {
   return result;
 }
 
+const char* context_switch(bool osmesa) {
+  return osmesa ? R"(static void switch_context(int to_spare) {
+  static OSMesaContext first;
+  static GLint type, pixel;
+  if (!to_spare) { OSMesaMakeCurrent(first, memory, (GLenum)type, WIDTH, HEIGHT); return; }
+  first = OSMesaGetCurrentContext();
+  OSMesaGetIntegerv(OSMESA_TYPE, &type);
+  OSMesaMakeCurrent(OSMesaCreateContextExt(OSMESA_RGBA, 0, 0, 0, NULL), &pixel, GL_UNSIGNED_BYTE, 1, 1);
+}
+)"
+                : R"(static void switch_context(int to_spare) {
+  static EGLContext first;
+  EGLDisplay display = eglGetCurrentDisplay();
+  EGLSurface surface = eglGetCurrentSurface(EGL_DRAW);
+  EGLint wanted[] = {EGL_CONFIG_ID, 0, EGL_NONE}, count;
+  EGLConfig config;
+  if (to_spare) first = eglGetCurrentContext();
+  eglQueryContext(display, first, EGL_CONFIG_ID, &wanted[1]);
+  eglChooseConfig(display, wanted, &config, 1, &count);
+  eglMakeCurrent(display, surface, surface, to_spare ? eglCreateContext(display, config, EGL_NO_CONTEXT, NULL) : first);
+}
+)";
+}
+
 class Reproducer {
  public:
-  Reproducer(const Case& the_case, const Driver& driver, const std::optional<Observation>& observation,
+  Reproducer(const Case& the_case, const Driver& driver, const std::optional<Observation>& observation, Ruling ruling,
              std::optional<int> device)
       : plan_(plan_calls(adapt_scene(the_case.scene, driver), driver)),
-        reference_(the_case, driver, plan_.bits),
+        owned_(ruling.reference ? std::move(ruling.reference)
+                                : std::make_unique<Reference>(the_case, driver, plan_.bits)),
+        reference_(*owned_),
         observation_(observation),
-        device_(device) {
-    if (observation)
-      verdict_ = reference_.judge(observation->image, observation->readings);
-    else
-      verdict_.checks = checks_of_a_right_driver();
+        device_(device),
+        verdict_(std::move(ruling.judgement)) {
+    if (!observation) verdict_.checks = checks_of_a_right_driver();
     verdict_.choice.resize(reference_.legal().laws.size());
   }
 
@@ -52,7 +76,10 @@ class Reproducer {
     for (const auto index : used_buffers_) data += buffer_definition(plan_.buffers[index]) + '\n';
     used_functions_.insert({"glGetString", "glReadPixels"});
     for (const auto& function : used_functions_)
-      if (function != "memset") functions += fmt::format("#define {0} PROC({0})\n", function);
+      if (function == switch_context)
+        functions += context_switch(driver.platform == "osmesa");
+      else if (function != "memset")
+        functions += fmt::format("#define {0} PROC({0})\n", function);
     const bool osmesa = driver.platform == "osmesa", es1 = driver.api == Api::Es1;
     const auto& bits = plan_.bits;
     const auto slack = comparison(reference_.fragments().buffer().imprecision).slack;
@@ -108,7 +135,7 @@ class Reproducer {
 #define PROC(f) ((__typeof__(&f))OSMesaGetProcAddress(#f))
 static GLubyte memory[WIDTH * HEIGHT * 4];
 static int make_context(void) {{
-  OSMesaContext context = OSMesaCreateContextExt({}, 24, 0, 0, NULL);
+  OSMesaContext context = OSMesaCreateContextExt({}, 24, 8, 0, NULL);
   return context && OSMesaMakeCurrent(context, memory, {}, WIDTH, HEIGHT);
 }})",
                          index    ? "OSMESA_COLOR_INDEX"
@@ -120,7 +147,7 @@ static int make_context(void) {{
 #define PROC(f) ((__typeof__(&f))eglGetProcAddress(#f))
 static int make_context(void) {{
   EGLint wanted[] = {{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_{0}_BIT, EGL_DEPTH_SIZE, 16,
-                     EGL_RED_SIZE, {1}, EGL_ALPHA_SIZE, {2}, EGL_NONE}};
+                     EGL_STENCIL_SIZE, {4}, EGL_RED_SIZE, {1}, EGL_ALPHA_SIZE, {2}, EGL_NONE}};
   EGLint size[] = {{EGL_WIDTH, WIDTH, EGL_HEIGHT, HEIGHT, EGL_NONE}}, count = 0, red = 0;
   EGLConfig configs[256], *config = configs;
 {3}
@@ -131,7 +158,8 @@ static int make_context(void) {{
   EGLSurface surface = eglCreatePbufferSurface(display, *config, size);
   return eglMakeCurrent(display, surface, surface, eglCreateContext(display, *config, EGL_NO_CONTEXT, NULL));
 }})",
-                       es1 ? "OPENGL_ES" : "OPENGL", bits[0], bits[3], egl_display());
+                       es1 ? "OPENGL_ES" : "OPENGL", bits[0], bits[3], egl_display(),
+                       reference_.driver().has(feature_of(Company::Stencil)) ? 1 : 0);
   }
 
   [[nodiscard]] std::string egl_display() const {
@@ -247,10 +275,11 @@ static int make_context(void) {{
     const auto& color = miscounted != verdict_.misses.miscounted.end() ? miscounted->second.allowed
                         : observation_                                 ? seen.fit.option->color
                                                                        : (seen.facts.allowed.end() - 1)->color;
+    const bool is_unknown =
+        reference_.trace().undefined || (!observation_ && !reference_.the_case().scene.company.empty());
     std::vector<std::string> parts(4);
     for (std::size_t i = 0; i < 4; ++i) {
-      const auto range =
-          plan_.bits[i] == 0 || reference_.trace().undefined ? Interval::everything() : color[i] * scale(plan_.bits[i]);
+      const auto range = plan_.bits[i] == 0 || is_unknown ? Interval::everything() : color[i] * scale(plan_.bits[i]);
       parts[i] = fmt::format("{{{}, {}}}", c_number(range.lo), c_number(range.hi));
     }
     return fmt::format("{{{}}}", fmt::join(parts, ", "));
@@ -278,7 +307,8 @@ static int make_context(void) {{
   }
 
   CallPlan plan_;
-  Reference reference_;
+  std::unique_ptr<const Reference> owned_;
+  const Reference& reference_;
   const std::optional<Observation>& observation_;
   std::optional<int> device_;
   Judgement verdict_;
@@ -304,12 +334,16 @@ int repro_command(const Options& options) {
     throw InputError(fmt::format("{} {}, which this driver lacks. Choose another with --driver, --api or --library.",
                                  options.name, *reason));
   std::optional<Observation> observation;
+  Ruling ruling;
   try {
     observation = worker.render(**found);
+    // The program checks all of a modelled picture, whatever is to blame.
+    ruling = rule_on(**found, driver, *observation, {},
+                     [&] { return (*found)->scene.company.empty() ? std::nullopt : worker.render_control(**found); });
   } catch (const WorkerFault&) {
     observation.reset();
   }
-  fmt::print("{}", Reproducer(**found, driver, observation, options.driver.device).program());
+  fmt::print("{}", Reproducer(**found, driver, observation, std::move(ruling), options.driver.device).program());
   return exit_holds;
 }
 

@@ -95,9 +95,31 @@ FogPlan plan_fog(const Scene& scene, const Picture& picture, DWORD caps) {
   return fog;
 }
 
+/// Who transforms the vertices. The last two give Direct3D a finished factor for vertex fog.
+enum class Vertices : std::uint8_t { Fixed, Transformed, Shader };
+
+/// vs_1_1, with the matrix in c0 to c3.
+constexpr DWORD vertex_shader[] = {0xFFFE0101,                                      //
+                                   0x1F,       0x80000000, 0x900F0000,              // dcl_position v0
+                                   0x1F,       0x8000000A, 0x900F0001,              // dcl_color v1
+                                   0x1F,       0x80000005, 0x900F0002,              // dcl_texcoord v2
+                                   0x14,       0xC00F0000, 0x90E40000, 0xA0E40000,  // m4x4 oPos, v0, c0
+                                   0x01,       0xD00F0000, 0x90E40001,              // mov oD0, v1
+                                   0x01,       0xC00F0001, 0x90000002,              // mov oFog, v2.x
+                                   0xFFFF};
+
+double vertex_factor(const FogPlan& fog, const glm::dvec4& eye) {
+  const double distance = fog.range ? glm::length(glm::dvec3(eye)) : std::abs(eye.z),
+               thickness = fog.density * distance;
+  const double factor = fog.mode == D3DFOG_LINEAR
+                            ? (fog.end - distance) / (fog.end - fog.start)
+                            : std::exp(fog.mode == D3DFOG_EXP ? -thickness : -thickness * thickness);
+  return factor > 0 ? std::min(factor, 1.0) : 0;
+}
+
 class Direct3d9 final : public Renderer {
  public:
-  Direct3d9() {
+  explicit Direct3d9(Vertices vertices) : vertices_(vertices) {
     api_.Attach(Direct3DCreate9(D3D_SDK_VERSION));
     if (!api_) throw std::runtime_error("Direct3D 9 is not available. Under Wine, use `xvfb-run -a`.");
     D3DPRESENT_PARAMETERS present{};
@@ -119,6 +141,12 @@ class Direct3d9 final : public Renderer {
     if (const auto wine = GetProcAddress(GetModuleHandleA("ntdll.dll"), "wine_get_version"))
       driver_.version_text +=
           std::string(" on Wine ") + reinterpret_cast<const char* (*)()>(reinterpret_cast<void*>(wine))();
+    if (vertices == Vertices::Transformed) driver_.version_text += ", with transformed vertices";
+    if (vertices == Vertices::Shader) {
+      driver_.version_text += ", with a vertex shader";
+      check(device_->CreateVertexShader(vertex_shader, &shader_), "a vertex shader");
+      check(device_->SetVertexShader(shader_.Get()), "to use a vertex shader");
+    }
     driver_.platform = "d3d9";
     driver_.library = adapter.Driver;
     driver_.features = {"fog_distance", "table_fog", "range_fog"};
@@ -130,8 +158,9 @@ class Direct3d9 final : public Renderer {
     Observation observation;
     try {
       const auto picture = as_picture(scene).value();
+      fog_ = {};
       if (picture.fog.on(Param::Enabled))
-        observation.model = set_fog(plan_fog(scene, picture, caps_.RasterCaps), picture);
+        observation.model = set_fog(fog_ = plan_fog(scene, picture, caps_.RasterCaps), picture);
       device_->SetRenderState(D3DRS_FOGENABLE, picture.fog.on(Param::Enabled));
       observation.image = draw(scene, picture);
     } catch (const CannotDraw& refusal) {
@@ -141,16 +170,12 @@ class Direct3d9 final : public Renderer {
   }
 
  private:
-  struct Vertex {
-    float x, y, z;
-    D3DCOLOR color;
-  };
-
   /// Returns the model that the render states ask for.
   std::string set_fog(const FogPlan& fog, const Picture& picture) {
     const auto bits = [](double value) { return std::bit_cast<DWORD>(static_cast<float>(value)); };
     device_->SetRenderState(D3DRS_FOGTABLEMODE, fog.per_vertex ? D3DFOG_NONE : fog.mode);
-    device_->SetRenderState(D3DRS_FOGVERTEXMODE, fog.per_vertex ? fog.mode : D3DFOG_NONE);
+    device_->SetRenderState(D3DRS_FOGVERTEXMODE,
+                            fog.per_vertex && vertices_ == Vertices::Fixed ? fog.mode : D3DFOG_NONE);
     device_->SetRenderState(D3DRS_RANGEFOGENABLE, fog.range);
     device_->SetRenderState(D3DRS_FOGDENSITY, bits(fog.density));
     device_->SetRenderState(D3DRS_FOGSTART, bits(fog.start));
@@ -159,20 +184,38 @@ class Direct3d9 final : public Renderer {
     return fog.range ? "radial/vertex" : fog.per_vertex ? "plane/vertex" : "plane/fragment";
   }
 
-  static std::vector<Vertex> vertices_of(const Picture& picture) {
-    std::vector<Vertex> vertices;
+  /// Each is laid out as vertex_format() says.
+  [[nodiscard]] std::vector<std::array<DWORD, 6>> vertices_of(const Scene& scene, const Picture& picture) const {
+    const auto bits = [](double value) { return std::bit_cast<DWORD>(static_cast<float>(value)); };
+    const auto projection = d3d_projection(picture, scene) * other_hand;
+    std::vector<std::array<DWORD, 6>> vertices;
     for (const auto& draw : picture.draws) {
       for (std::size_t i = 0; i < draw.positions.size(); ++i) {
         const auto& [x, y, z, w] = draw.positions[i];
         if (w != 1) throw CannotDraw{"Direct3D's fixed pipeline takes no w with a position"};
-        vertices.push_back({static_cast<float>(x), static_cast<float>(y), static_cast<float>(z), pack(draw.color(i))});
+        const auto eye = glm::make_mat4(picture.modelview.data()) * glm::dvec4(x, y, z, 1), clip = projection * eye;
+        const double factor = fog_.per_vertex ? vertex_factor(fog_, eye) : 1;
+        if (vertices_ != Vertices::Transformed) {
+          vertices.push_back({bits(x), bits(y), bits(z), pack(draw.color(i)), bits(factor)});
+          continue;
+        }
+        if (!(clip.z > 0 && clip.z < clip.w))
+          throw CannotDraw{"transformed vertices must lie between the near and far planes"};
+        vertices.push_back({bits((1 + clip.x / clip.w) * scene.width / 2),
+                            bits((1 - clip.y / clip.w) * scene.height / 2), bits(clip.z / clip.w), bits(1 / clip.w),
+                            pack(draw.color(i)), pack({0, 0, 0, factor})});
       }
     }
     return vertices;
   }
 
+  [[nodiscard]] DWORD vertex_format() const {
+    if (vertices_ == Vertices::Transformed) return D3DFVF_XYZRHW | D3DFVF_DIFFUSE | D3DFVF_SPECULAR;
+    return D3DFVF_XYZ | D3DFVF_DIFFUSE | (vertices_ == Vertices::Shader ? D3DFVF_TEX1 : 0);
+  }
+
   Image draw(const Scene& scene, const Picture& picture) {
-    const auto vertices = vertices_of(picture);
+    const auto vertices = vertices_of(scene, picture);
     const auto width = static_cast<UINT>(scene.width), height = static_cast<UINT>(scene.height);
     ComPtr<IDirect3DSurface9> target, copy;
     check(device_->CreateRenderTarget(width, height, D3DFMT_A8R8G8B8, D3DMULTISAMPLE_NONE, 0, FALSE, &target, nullptr),
@@ -187,11 +230,14 @@ class Direct3d9 final : public Renderer {
                projection = to_d3d(d3d_projection(picture, scene));
     device_->SetTransform(D3DTS_VIEW, &view);
     device_->SetTransform(D3DTS_PROJECTION, &projection);
-    device_->SetFVF(D3DFVF_XYZ | D3DFVF_DIFFUSE);
+    const glm::mat4 rows =
+        glm::transpose(d3d_projection(picture, scene) * other_hand * glm::make_mat4(picture.modelview.data()));
+    device_->SetVertexShaderConstantF(0, glm::value_ptr(rows), 4);
+    device_->SetFVF(vertex_format());
     check(device_->Clear(0, nullptr, D3DCLEAR_TARGET, pack(scene.background), 1, 0), "to clear");
     check(device_->BeginScene(), "to begin");
     check(device_->DrawPrimitiveUP(D3DPT_TRIANGLELIST, static_cast<UINT>(vertices.size() / 3), vertices.data(),
-                                   sizeof(Vertex)),
+                                   sizeof vertices.front()),
           "to draw");
     check(device_->EndScene(), "to end");
     check(device_->GetRenderTargetData(target.Get(), copy.Get()), "to read");
@@ -208,15 +254,28 @@ class Direct3d9 final : public Renderer {
     return image;
   }
 
+  Vertices vertices_;
+  FogPlan fog_{};
   ComPtr<IDirect3D9> api_;
   ComPtr<IDirect3DDevice9> device_;
+  ComPtr<IDirect3DVertexShader9> shader_;
   D3DCAPS9 caps_{};
   Driver driver_;
 };
 
+Vertices parse_options(const std::vector<std::string_view>& words) {
+  using Words = std::vector<std::string_view>;
+  if (words == Words{"--vertices", "transformed"}) return Vertices::Transformed;
+  if (words == Words{"--vertices", "shader"}) return Vertices::Shader;
+  if (!words.empty())
+    throw std::runtime_error("the worker takes --vertices transformed, --vertices shader, or nothing.");
+  return Vertices::Fixed;
+}
+
 }  // namespace
 }  // namespace fogcheck
 
-int main() {
-  fogcheck::serve([] { return std::make_unique<fogcheck::Direct3d9>(); });
+int main(int argc, char** argv) {
+  fogcheck::serve(
+      [&] { return std::make_unique<fogcheck::Direct3d9>(fogcheck::parse_options({argv + 1, argv + argc})); });
 }

@@ -53,10 +53,14 @@ struct Call {
 
 struct StepCalls {
   std::vector<Call> calls;
-  std::size_t error = 0;  ///< The buffer that gets glGetError.
+  std::vector<Call> log_calls;  ///< For a program that does not load. The last argument of each gets text.
+  std::size_t error = 0;        ///< The buffer that gets glGetError.
   std::optional<std::size_t> answer;
   std::size_t answer_size = 0;  ///< The buffer may have room for more.
 };
+
+/// No GL function: it makes a second context current (1), or the first again (0).
+inline constexpr const char* switch_context = "switch_context";
 
 /// Fills an answer's buffer beforehand, so that a query which writes too little or too much is seen.
 inline constexpr double unanswered = 77;

@@ -122,8 +122,14 @@ void* GlApi::address(const std::string& function) {
 
 void GlApi::run(const std::vector<Call>& calls, std::vector<Buffer>& buffers) {
   // Looking a function up may itself call GL, which must not happen between Begin and End.
-  for (const auto& call : calls) address(call.function + call.suffix);
+  for (const auto& call : calls)
+    if (call.function != switch_context) address(call.function + call.suffix);
   for (const auto& call : calls) {
+    if (call.function == switch_context) {
+      platform_.use_spare_context(std::get<double>(call.args.at(0)) != 0);
+      continue;
+    }
+
     Invocation invocation{call, buffers};
     invokers().at(call.function)(address(call.function + call.suffix), invocation);
   }
@@ -175,6 +181,15 @@ Driver GlApi::describe(bool es1) {
     if (!es1 && ((offer.version > 0 && driver.version >= offer.version) || listed(offer.extensions[0]) ||
                  listed(offer.extensions[1])))
       driver.features.insert(offer.feature);
+  const auto offer_row = [&](Availability needs, std::string_view feature) {
+    if ((es1 ? 0 : driver.version) >= needs.version &&
+        (needs.extension.empty() || listed(std::string(needs.extension).c_str())))
+      driver.features.emplace(feature);
+  };
+  const bool has_stencil = integer(GL_STENCIL_BITS) > 0;
+  for (const auto& row : all_company())
+    if (has_stencil || row.family != "stencil") offer_row(row.needs, feature_of(row.company));
+  for (const auto& row : all_operations()) offer_row(row.needs, feature_of(row.operation));
   driver.features.insert("steps");
   if (es1) driver.features.insert({"es1", "multitexture"});
   driver.depth_bits = std::min(integer(GL_DEPTH_BITS), 64);

@@ -11,7 +11,7 @@ namespace fogcheck {
 
 class GlApi {
  public:
-  explicit GlApi(const Platform& platform) : platform_(platform) {}
+  explicit GlApi(Platform& platform) : platform_(platform) {}
 
   /// Throws if the driver lacks the function.
   void* address(const std::string& function);
@@ -29,7 +29,7 @@ class GlApi {
   Driver describe(bool es1);
 
  private:
-  const Platform& platform_;
+  Platform& platform_;
   std::unordered_map<std::string, void*> addresses_;
 };
 

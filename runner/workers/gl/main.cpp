@@ -31,12 +31,19 @@ class GlRenderer final : public Renderer {
     gl_.run(plan.setup, plan.buffers);
     Observation observation{{scene.width, scene.height, plan.sample, plan.bits}};
     for (const auto& step : plan.steps) {
+      const auto* program = std::get_if<UseProgram>(&scene.steps[observation.readings.size()].action);
       gl_.run(step.calls, plan.buffers);
       auto& reading = observation.readings.emplace_back(Reading{static_cast<int>(plan.buffers[step.error].number(0))});
       for (std::size_t i = 0; step.answer && i < plan.buffers[*step.answer].count(); ++i)
         reading.values.push_back(plan.buffers[*step.answer].number(i));
       while (reading.values.size() > step.answer_size && reading.values.back() == unanswered) reading.values.pop_back();
+      if (!program || program->must_fail_to_load() || reading.error == gl::no_error) continue;
+      // Fixed function would draw the rest, and that would only hide the cause.
+      show_log(*program, step, plan);
+      plan.spoils_context = true;
+      break;
     }
+    observation.readings.resize(plan.steps.size());
     gl_.run(plan.before_reading, plan.buffers);
     read(observation.image, plan);
     spoiled_ = plan.spoils_context;
@@ -45,6 +52,15 @@ class GlRenderer final : public Renderer {
   }
 
  private:
+  void show_log(const UseProgram& program, const StepCalls& step, CallPlan& plan) {
+    constexpr unsigned program_error_string = 0x8874;
+    std::string log = program.language == Language::Arb ? gl_.text(program_error_string) : "";
+    gl_.run(step.log_calls, plan.buffers);
+    for (const auto& call : step.log_calls)
+      log += reinterpret_cast<const char*>(plan.buffers[std::get<Address>(call.args.back()).buffer].bytes.data());
+    std::fprintf(stderr, "The program did not load:\n%s\n", log.c_str());
+  }
+
   void new_context(const Scene& scene) {
     color_index_ = scene.target == Target::Index;
     platform_->new_context(width_ = scene.width, height_ = scene.height, color_index_);

@@ -22,7 +22,7 @@ Named Planner::point_colors(std::span<const double> colors) {
     call("glIndexPointer", NAMED(GL_FLOAT), 4 * sizeof(GLfloat), data("indices", Buffer::Type::Float, colors));
     return NAMED(GL_INDEX_ARRAY);
   }
-  call("glColorPointer", 4, NAMED(GL_FLOAT), 0, data("colors", Buffer::Type::Float, colors));
+  call("glColorPointer", 4, NAMED(GL_FLOAT), 0, array_data(data("colors", Buffer::Type::Float, colors)));
   return NAMED(GL_COLOR_ARRAY);
 }
 

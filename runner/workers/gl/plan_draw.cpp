@@ -11,6 +11,9 @@ using Type = Buffer::Type;
 /// Fills the gaps of arrays, so that a wrong stride or first element shows.
 constexpr double decoy = 999;
 
+/// A texture coordinate is the position times this.
+constexpr double texture_scale = 0.07;
+
 }  // namespace
 
 void Planner::operator()(const Draw& draw) {
@@ -28,11 +31,14 @@ void Planner::operator()(const Draw& draw) {
 
 void Planner::draw_immediately(const Draw& draw) {
   const bool adjacency = draw.route == Route::Adjacency;
-  call("glBegin", adjacency ? NAMED(GL_TRIANGLES_ADJACENCY) : named(tokens::primitives(), draw.primitive));
+  call("glBegin", takes_patches_ ? NAMED(GL_PATCHES)
+                  : adjacency    ? NAMED(GL_TRIANGLES_ADJACENCY)
+                                 : named(tokens::primitives(), draw.primitive));
   for (std::size_t i = 0; i < draw.positions.size(); ++i) {
     if (draw.colors.size() > 1) set_color(draw.colors[i]);
     if (draw.coords_per_vertex) set_coord(draw.fog_coords[i], draw.via);
     const auto& [x, y, z, w] = draw.positions[i];
+    if (sends_texture_coordinates_) call("glTexCoord3f", x * texture_scale, y * texture_scale, z * texture_scale);
     if (w == 1 && z == 0)
       call("glVertex2f", x, y);
     else if (w == 1)
@@ -61,12 +67,18 @@ void Planner::fill_buffer(const Named& target, int id, Address content) {
             NAMED(GL_STATIC_DRAW));
 }
 
+Arg Planner::array_data(Address content) {
+  if (!scene_.has(Company::VertexArrayObject)) return content;
+  fill_buffer(NAMED(GL_ARRAY_BUFFER), ++buffers_, {content.buffer});
+  return offset(content.offset);
+}
+
 /// Element 0 of each array is a decoy, and `order` gives the vertices of the elements after it.
 void Planner::point_arrays(const Draw& draw, const std::vector<std::size_t>& order) {
   std::vector<double> positions(4, decoy);
   for (const auto i : order) positions.insert(positions.end(), draw.positions[i].begin(), draw.positions[i].end());
   const auto position_data = data("positions", Type::Float, positions);
-  call("glVertexPointer", 4, NAMED(GL_FLOAT), 0, position_data);
+  call("glVertexPointer", 4, NAMED(GL_FLOAT), 0, array_data(position_data));
   call("glEnableClientState", NAMED(GL_VERTEX_ARRAY));
   if (!draw.coords_per_vertex) {
     if (driver_.has("fog_coord")) call("glDisableClientState", NAMED(GL_FOG_COORD_ARRAY));
@@ -90,7 +102,7 @@ void Planner::point_arrays(const Draw& draw, const std::vector<std::size_t>& ord
   for (std::size_t i = 0; i <= order.size() && interleaved; ++i)
     std::memcpy(&bytes[i * stride], &plan_.buffers[position_data.buffer].bytes[i * position_bytes], position_bytes);
   const auto at = [&](std::size_t byte) {
-    return draw.buffer ? Arg(offset(byte)) : Arg(Address{records.buffer, byte});
+    return draw.buffer ? Arg(offset(byte)) : array_data({records.buffer, byte});
   };
   if (draw.buffer) fill_buffer(NAMED(GL_ARRAY_BUFFER), 1, records);
   if (interleaved) call("glVertexPointer", 4, NAMED(GL_FLOAT), stride, at(0));
@@ -114,8 +126,15 @@ void Planner::draw_arrays(const Draw& draw) {
   if (draw.route == Route::InterleavedArrays) {
     std::vector<double> records(8, 0);
     for (const auto& [x, y, z, w] : draw.positions) records.insert(records.end(), {0, 0, 0, 1, x, y, z, w});
-    call("glInterleavedArrays", NAMED(GL_T4F_V4F), 0, data("records", Type::Float, records));
+    call("glInterleavedArrays", NAMED(GL_T4F_V4F), 0, array_data(data("records", Type::Float, records)));
     call("glDisableClientState", NAMED(GL_TEXTURE_COORD_ARRAY));
+  }
+  if (sends_texture_coordinates_) {
+    std::vector<double> coordinates(3, 0);
+    for (const auto i : order)
+      for (const double value : std::span(draw.positions[i]).first(3)) coordinates.push_back(value * texture_scale);
+    call("glTexCoordPointer", 3, NAMED(GL_FLOAT), 0, array_data(data("coordinates", Type::Float, coordinates)));
+    call("glEnableClientState", NAMED(GL_TEXTURE_COORD_ARRAY));
   }
   std::optional<Named> color_array;
   if (draw.colors.size() > 1) {
@@ -135,6 +154,7 @@ void Planner::draw_arrays(const Draw& draw) {
   if (other_buffer) call_from(15, "ARB", "glBindBuffer", NAMED(GL_ARRAY_BUFFER), 0);
   call("glDisableClientState", NAMED(GL_VERTEX_ARRAY));
   if (color_array) call("glDisableClientState", *color_array);
+  if (sends_texture_coordinates_) call("glDisableClientState", NAMED(GL_TEXTURE_COORD_ARRAY));
 }
 
 void Planner::issue_arrays(const Draw& draw, const std::vector<double>& indices) {

@@ -1,6 +1,7 @@
 // Setting a scene up and undoing it, and the steps that hold other steps.
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 #include "cases/scene/limits.hpp"
 #include "runner/workers/gl/planner.hpp"
@@ -31,6 +32,7 @@ CallPlan Planner::plan() {
   }
   calls_ = &plan_.before_reading;
   if (touched_.contains(Param::Srgb)) call("glDisable", NAMED(GL_FRAMEBUFFER_SRGB));
+  resolve_samples();
   call("glFinish");
   calls_ = &plan_.reset;
   reset();
@@ -39,33 +41,16 @@ CallPlan Planner::plan() {
 }
 
 void Planner::set_up() {
-  plan_.bits = info(scene_.target).bits.value_or(driver_.bits);
+  plan_.bits = info(scene_.target).bits.value_or(scene_.has_own_framebuffer() ? ChannelBits{8, 8, 8, 8} : driver_.bits);
   const int deepest = std::ranges::max(plan_.bits);
   plan_.sample = deepest <= 8 ? Image::Sample::U8 : deepest <= 16 ? Image::Sample::U16 : Image::Sample::F32;
   plan_.read_type = deepest <= 8 ? NAMED(GL_UNSIGNED_BYTE) : deepest <= 16 ? NAMED(GL_UNSIGNED_SHORT) : NAMED(GL_FLOAT);
-  if (scene_.target == Target::Float || scene_.target == Target::Srgb) make_framebuffer();
+  if (scene_.has_own_framebuffer()) make_framebuffer();
   call("glViewport", 0, 0, scene_.width, scene_.height);
   call("glDisable", NAMED(GL_DITHER));
   prepare_stages();
   (*this)(Clear{scene_.background});
-}
-
-void Planner::make_framebuffer() {
-  const auto framebuffer = room("framebuffer", Type::Uint, 1);
-  call("glGenFramebuffers", 1, framebuffer);
-  call("glBindFramebuffer", NAMED(GL_FRAMEBUFFER), Content{framebuffer.buffer});
-  const std::pair<Named, Named> attachments[] = {
-      {scene_.target == Target::Float ? NAMED(GL_RGBA32F) : NAMED(GL_SRGB8_ALPHA8), NAMED(GL_COLOR_ATTACHMENT0)},
-      {NAMED(GL_DEPTH_COMPONENT24), NAMED(GL_DEPTH_ATTACHMENT)}};
-  for (const auto& [format, point] : attachments) {
-    const auto storage = room("renderbuffer", Type::Uint, 1);
-    call("glGenRenderbuffers", 1, storage);
-    call("glBindRenderbuffer", NAMED(GL_RENDERBUFFER), Content{storage.buffer});
-    call("glRenderbufferStorage", NAMED(GL_RENDERBUFFER), format, scene_.width, scene_.height);
-    call("glFramebufferRenderbuffer", NAMED(GL_FRAMEBUFFER), point, NAMED(GL_RENDERBUFFER), Content{storage.buffer});
-    plan_.reset.push_back({"glDeleteRenderbuffers", {1.0, storage}});
-  }
-  plan_.reset.push_back({"glDeleteFramebuffers", {1.0, framebuffer}});
+  set_up_company();
 }
 
 void Planner::reset() {
@@ -80,7 +65,9 @@ void Planner::reset() {
     call("glDisableClientState", NAMED(GL_FOG_COORD_ARRAY));
     call("glFogCoordPointer", NAMED(GL_FLOAT), 0, offset(0)).suffix = coord_suffix();
   }
-  if (uses_buffers_) call_from(15, "ARB", "glDeleteBuffers", 4, data("buffers", Type::Uint, Vec4{1, 2, 3, 4}));
+  std::vector<double> buffers(static_cast<std::size_t>(buffers_));
+  std::iota(buffers.begin(), buffers.end(), 1);
+  if (uses_buffers_) call_from(15, "ARB", "glDeleteBuffers", buffers_, data("buffers", Type::Uint, buffers));
   if (uses_lists_) call("glDeleteLists", 1, limits::display_lists);
   (*this)(LoadMatrix{true});
   (*this)(LoadMatrix{false});

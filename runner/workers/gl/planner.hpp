@@ -33,8 +33,11 @@ class Planner {
   void operator()(const PixelRect& rect);
   void operator()(const CoordPointer& pointer);
   void operator()(const UseProgram& program);
+  void operator()(const Perform& step);
 
  private:
+  class CompanyPlanner;
+
   template <class... Args>
   Call& call(std::string function, const Args&... args) {
     return calls_->emplace_back(Call{std::move(function), {to_arg(args)...}});
@@ -69,7 +72,11 @@ class Planner {
   [[nodiscard]] bool on_es() const { return driver_.api == Api::Es1; }
 
   void set_up();
+  void set_up_company();
+  Content make_object(const char* make, const char* destroy);
+  void attach_renderbuffer(const Named& point, const Named& format, int samples);
   void make_framebuffer();
+  void resolve_samples();
   void reset();
   void prepare_stages();
   void restore(Param param);
@@ -90,6 +97,8 @@ class Planner {
   void issue_arrays(const Draw& draw, const std::vector<double>& indices);
   /// Leaves the buffer object bound.
   void fill_buffer(const Named& target, int id, Address content);
+  /// What to give a pointer call for this data. A vertex array object takes none from the client's memory.
+  Arg array_data(Address content);
   void point_arrays(const Draw& draw, const std::vector<std::size_t>& order);
   void use_glsl(const UseProgram& program);
   void use_arb(const UseProgram& program);
@@ -102,8 +111,12 @@ class Planner {
   std::optional<std::size_t> answer_;
   std::set<Param> touched_;
   std::vector<std::pair<Named, int>> arb_programs_;
-  std::optional<Content> glsl_program_;
+  std::optional<Content> glsl_program_, pipeline_;
+  bool takes_patches_ = false;
+  std::optional<Content> resolved_;  ///< The framebuffer that gets the samples' average.
+  bool sends_texture_coordinates_ = false;
   Neutral neutral_ = Neutral::None;
+  int buffers_ = 4;  ///< The last buffer object's name.
   bool uses_array_ = false;
   bool uses_buffers_ = false;
   bool uses_raster_ = false;

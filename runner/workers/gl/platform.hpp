@@ -46,6 +46,8 @@ class Platform {
   /// Makes a context current on a surface of this size. These throw with the cause and the next step.
   virtual void new_context(int width, int height, bool color_index) = 0;
   virtual void resize(int width, int height) = 0;
+  /// Makes a second context current, which shares nothing; or the first again.
+  virtual void use_spare_context(bool spare) = 0;
 
   /// The colour indices, bottom row first; empty where the platform has no colour-index mode.
   [[nodiscard]] virtual std::span<const std::uint8_t> indices() const { return {}; }

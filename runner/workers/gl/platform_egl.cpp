@@ -39,6 +39,12 @@ class Egl final : public Platform {
     if (old) PLATFORM_CALL(eglDestroySurface)(display_, old);
   }
 
+  void use_spare_context(bool spare) override {
+    if (!spare_) spare_ = PLATFORM_CALL(eglCreateContext)(display_, config_, EGL_NO_CONTEXT, nullptr);
+    if (!PLATFORM_CALL(eglMakeCurrent)(display_, surface_, surface_, spare ? spare_ : context_))
+      fail("refused a second context", "");
+  }
+
  private:
   [[nodiscard]] void* proc_address(const char* function) const override {
     return reinterpret_cast<void*>(PLATFORM_CALL(eglGetProcAddress)(function));
@@ -108,14 +114,14 @@ class Egl final : public Platform {
     if (configs.empty()) fail("has no pbuffer configuration for this API and colour depth", other_api());
     config_ = std::ranges::max(configs, {}, [&](EGLConfig c) {
       return std::array{value(c, EGL_GREEN_SIZE) == (rgb565 ? 6 : 8), value(c, EGL_ALPHA_SIZE) == 8,
-                        value(c, EGL_DEPTH_SIZE) == 24};
+                        value(c, EGL_DEPTH_SIZE) == 24, value(c, EGL_STENCIL_SIZE) > 0};
     });
   }
 
   bool es1_;
   EGLDisplay display_ = nullptr;
   EGLConfig config_ = nullptr;
-  EGLContext context_ = nullptr;
+  EGLContext context_ = nullptr, spare_ = nullptr;
   EGLSurface surface_ = nullptr;
 };
 

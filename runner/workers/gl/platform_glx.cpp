@@ -52,7 +52,7 @@ class Glx final : public Platform {
     // A single-buffered pbuffer is copied to the X server at every flush, which Mesa gets wrong when it has alpha.
     config_ = std::ranges::max(configs, {}, [&](GLXFBConfig c) {
       return std::array{value(c, GLX_GREEN_SIZE) == (rgb565 ? 6 : 8), value(c, GLX_ALPHA_SIZE) == 8,
-                        value(c, GLX_DOUBLEBUFFER) != 0};
+                        value(c, GLX_DOUBLEBUFFER) != 0, value(c, GLX_STENCIL_SIZE) > 0};
     });
   }
 
@@ -73,6 +73,12 @@ class Glx final : public Platform {
       throw std::runtime_error("GLX refused a surface. Try a smaller picture.");
     if (old && in_window_) XLIB_CALL(XDestroyWindow)(display_, old);
     if (old && !in_window_) PLATFORM_CALL(glXDestroyPbuffer)(display_, old);
+  }
+
+  void use_spare_context(bool spare) override {
+    if (!spare_) spare_ = PLATFORM_CALL(glXCreateNewContext)(display_, config_, GLX_RGBA_TYPE, nullptr, True);
+    if (!spare_ || !PLATFORM_CALL(glXMakeContextCurrent)(display_, surface_, surface_, spare ? spare_ : context_))
+      throw std::runtime_error("GLX refused a second context.");
   }
 
  private:
@@ -96,7 +102,7 @@ class Glx final : public Platform {
 
   Display* display_ = nullptr;
   GLXFBConfig config_ = nullptr;
-  GLXContext context_ = nullptr;
+  GLXContext context_ = nullptr, spare_ = nullptr;
   GLXDrawable surface_ = 0;
   bool in_window_ = false;
 };

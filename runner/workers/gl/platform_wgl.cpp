@@ -24,6 +24,7 @@ class Wgl final : public Platform {
     format_.cColorBits = rgb565 ? 16 : 24;
     format_.cAlphaBits = rgb565 ? 0 : 8;
     format_.cDepthBits = 24;
+    format_.cStencilBits = 8;
   }
 
   [[nodiscard]] const char* name() const override { return "wgl"; }
@@ -49,6 +50,12 @@ class Wgl final : public Platform {
     if (old) DestroyWindow(old);
   }
 
+  void use_spare_context(bool spare) override {
+    if (!spare_) spare_ = PLATFORM_CALL(wglCreateContext)(GetDC(window_));
+    if (!spare_ || !PLATFORM_CALL(wglMakeCurrent)(GetDC(window_), spare ? spare_ : context_))
+      throw std::runtime_error("WGL refused a second context.");
+  }
+
  private:
   [[nodiscard]] void* proc_address(const char* function) const override {
     return reinterpret_cast<void*>(PLATFORM_CALL(wglGetProcAddress)(function));
@@ -56,7 +63,7 @@ class Wgl final : public Platform {
 
   PIXELFORMATDESCRIPTOR format_{};
   HWND window_ = nullptr;
-  HGLRC context_ = nullptr;
+  HGLRC context_ = nullptr, spare_ = nullptr;
 };
 
 }  // namespace

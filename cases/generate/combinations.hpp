@@ -1,0 +1,23 @@
+// A covering array: few cases, among which every feasible two, or three, conditions come together.
+#pragma once
+
+#include <cstdint>
+
+#include "cases/generate/conditions.hpp"
+#include "cases/scene/case.hpp"
+
+namespace fogcheck {
+
+/// The same on every machine. With a `strength` of 3, those of 2 come first.
+std::vector<ConditionSet> covering_array(int strength);
+
+/// A case for each of those.
+std::vector<Case> combination_cases(int strength);
+
+/// Some conditions that go together, at random.
+ConditionSet random_conditions(std::uint64_t seed);
+
+/// How many pairs of conditions some case can have.
+std::size_t feasible_pairs();
+
+}  // namespace fogcheck

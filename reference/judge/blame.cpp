@@ -1,0 +1,209 @@
+#include "reference/judge/blame.hpp"
+
+#include <fmt/format.h>
+
+#include "cases/generate/control.hpp"
+#include "cases/scene/input_error.hpp"
+#include "reference/judge/sureness.hpp"
+
+namespace fogcheck {
+namespace {
+
+/// A fault would have shown in a group of draws if this many of its pixels tell, or half of all that it has.
+constexpr int enough_pixels = 16;
+/// With more of the control's pixels than this where nothing should be, the reference does not know what was drawn.
+constexpr double most_unplaced = 0.25;
+
+/// What a control says of the scene's coverage.
+struct Placement {
+  int drawn = 0;
+  int unplaced = 0;  ///< Drawn where no primitive reaches.
+  int lacking = 0;   ///< Empty where one is certain.
+};
+
+Placement placement_of(const Fragments& fragments, const Control& control) {
+  Placement found;
+  for_each_pixel(fragments, {}, [&](const Run& run, int x) {
+    const bool is_drawn = control.is_drawn({x, run.y}), is_covered = fragments.group(run.layers.back()) != no_group;
+    found.drawn += is_drawn;
+    found.unplaced += is_drawn && !is_covered;
+    found.lacking += !is_drawn && is_covered && !run.is_edge() && !fragments.conduct(run.layers.back()).may_discard;
+  });
+  return found;
+}
+
+/// Whether, in each fogged group, enough pixels would have failed with the factor at 0 or at 1.
+bool would_show_a_fault(const Reference& reference, const Image& image, const Judgement& judgement) {
+  const auto& fragments = reference.fragments();
+  const auto& control = *fragments.control();
+  const auto placement = placement_of(fragments, control);
+  if (placement.unplaced > most_unplaced * placement.drawn) return false;
+  struct Count {
+    int reached = 0, drawn = 0, telling = 0;
+  };
+  std::vector<Count> counts(judgement.choice.size());
+  const auto comparison = reference.comparison(image);
+  Inspector inspector(comparison, reference.legal().hypothesis(judgement.choice));
+  for_each_pixel(fragments, {}, [&](const Run& run, int x) {
+    const auto& top = run.layers.back();
+    if (fragments.group(top) == no_group || !inspector.solver().law(top).has(Stage::Fog)) return;
+    auto& count = counts[static_cast<std::size_t>(fragments.group(top))];
+    ++count.reached;
+    if (!control.is_drawn({x, run.y}) || count.telling == enough_pixels) return;
+    ++count.drawn;
+    const auto& facts = inspector.at(run, x).facts;
+    const auto& law = inspector.solver().law(top);
+    const double share = law.has(Stage::Blend) ? facts.top.color[3].lo : 1;
+    const bool is_judged = !facts.top.undefined && facts.allowed.begin()->color[0].is_bounded();
+    count.telling += is_judged && is_telling(share * fog_swing(law, facts.unfogged, facts.top.factor));
+  });
+  const auto tells = [](const Count& c) { return c.telling > 0 && c.telling >= std::min(enough_pixels, c.drawn / 2); };
+  return std::ranges::any_of(counts, tells) &&
+         std::ranges::all_of(counts, [&](const Count& c) { return c.reached == 0 || tells(c); });
+}
+
+class Arbiter {
+ public:
+  Arbiter(const Case& the_case, const Driver& driver, const Observation& observation, const JudgeOptions& options,
+          const Observation& control)
+      : case_(the_case), driver_(driver), observation_(observation), options_(options), observed_control_(control) {}
+
+  /// A step that has nothing to do with fog, and raises the same error with fog off.
+  void blame_error(Judgement& judgement) const {
+    const auto& readings = observed_control_.readings;
+    const auto broken = std::ranges::find(judgement.checks, Grade::Fail, &StepCheck::grade);
+    if (broken == judgement.checks.end() || broken->step >= readings.size() ||
+        is_about_fog(case_.scene, case_.scene.steps[broken->step]) ||
+        readings[broken->step].error != observation_.readings[broken->step].error)
+      return;
+    judgement.outside_fog = broken->subject;
+  }
+
+  /// For a modelled scene whose picture is wrong.
+  void blame_picture(Ruling& ruling) const {
+    const auto control_scene = control_of(case_.scene);
+    if (fits(control_scene, observed_control_.image) || looks_fogged()) return;
+    const auto control = std::make_shared<Control>(observed_control_.image, observation_.image, case_.scene);
+    const auto placement = placement_of(ruling.reference->fragments(), *control);
+    const bool is_displaced = placement.drawn > 0 && placement.unplaced + placement.lacking > 0;
+    auto without_alpha = observed_control_.image;
+    without_alpha.bits[3] = 0;
+    const std::string fault = placement.drawn == 0                 ? "nothing is drawn"
+                              : fits(control_scene, without_alpha) ? "alpha is wrong"
+                              : is_displaced                       ? "other pixels are covered than are due"
+                                                                   : "the colours are wrong";
+    auto observed = against(control, is_displaced ? 1 : 0);
+    auto& judgement = observed.judgement;
+    if (judgement.grade == Grade::Fail) {
+      judgement.notes.push_back(fmt::format("judged against its control, as {} with fog off too", fault));
+      ruling = std::move(observed);
+    } else if (observed.checked_fog) {
+      judgement.grade = judgement.image_grade = Grade::Warn;
+      judgement.message = judgement.warning = fmt::format("fog is right, but {} with fog off too", fault);
+      judgement.outside_fog = fault;
+      ruling = std::move(observed);
+    } else {
+      ruling.judgement.outside_fog = fault;
+    }
+  }
+
+  [[nodiscard]] Ruling judge_company() const {
+    const auto control = std::make_shared<Control>(observed_control_.image, observation_.image, case_.scene);
+    auto ruling = against(control, 0);
+    const bool is_displaced = placement_of(ruling.reference->fragments(), *control).unplaced > 0;
+    if (is_displaced) ruling = against(control, 1);
+    auto& judgement = ruling.judgement;
+    if (judgement.grade == Grade::Fail) {
+      blame_error(judgement);
+    } else if (!ruling.checked_fog) {
+      judgement.grade = judgement.image_grade = Grade::Fail;
+      judgement.warning.clear();
+      judgement.outside_fog = "too little is drawn to judge fog by";
+      judgement.message =
+          "with fog off, too little is drawn in its place and in a colour unlike the fog's to judge fog by";
+    } else if (is_displaced) {
+      judgement.grade = judgement.image_grade = Grade::Warn;
+      judgement.outside_fog = "other pixels are covered than are due";
+      judgement.message = judgement.warning =
+          fmt::format("fog is right, but {} with fog off too", judgement.outside_fog);
+    }
+    return ruling;
+  }
+
+ private:
+  [[nodiscard]] bool fits(Scene scene, const Image& image) const {
+    const Case variant{.tolerance = case_.tolerance, .scene = std::move(scene)};
+    return Reference(variant, driver_, image.bits, options_).judge(image).grade != Grade::Fail;
+  }
+
+  /// As when fog is always on, or never switches off.
+  [[nodiscard]] bool looks_fogged() const {
+    auto scene = always_fogged(control_of(case_.scene));
+    return fits(always_fogged(case_.scene), observed_control_.image) ||
+           (!has_programs(scene) && fits(std::move(scene), observed_control_.image));
+  }
+
+  static bool has_programs(const Scene& scene) {
+    return std::ranges::any_of(scene.steps,
+                               [](const Step& step) { return std::holds_alternative<UseProgram>(step.action); });
+  }
+
+  [[nodiscard]] Ruling against(std::shared_ptr<const Control> control, double displacement) const {
+    Ruling ruling{std::make_unique<Reference>(case_, driver_, observation_.image.bits, options_,
+                                              ControlInput{std::move(control), displacement}),
+                  {}};
+    ruling.judgement = ruling.reference->judge(observation_.image, observation_.readings);
+    ruling.checked_fog = would_show_a_fault(*ruling.reference, observation_.image, ruling.judgement);
+    return ruling;
+  }
+
+  const Case& case_;
+  const Driver& driver_;
+  const Observation& observation_;
+  const JudgeOptions& options_;
+  const Observation& observed_control_;
+};
+
+bool has_size_of(const Image& image, const Scene& scene) {
+  return image.width == scene.width && image.height == scene.height && image.bytes.size() == image.byte_count();
+}
+
+}  // namespace
+
+Ruling rule_on(const Case& the_case, const Driver& driver, const Observation& observation, const JudgeOptions& options,
+               const DrawControl& draw_control) {
+  const auto& scene = the_case.scene;
+  const auto control = [&]() -> std::optional<Observation> {
+    auto drawn = draw_control();
+    if (drawn && !has_size_of(drawn->image, scene))
+      throw InputError(fmt::format("the control is {}x{}, and the case is {}x{}.", drawn->image.width,
+                                   drawn->image.height, scene.width, scene.height));
+    return drawn;
+  };
+  if (!scene.company.empty() && has_size_of(observation.image, scene)) {
+    const auto drawn = control();
+    if (!drawn)
+      throw InputError("a case that has \"with\" is judged against its control: the same picture with fog off.");
+    return Arbiter(the_case, driver, observation, options, *drawn).judge_company();
+  }
+  Ruling ruling{std::make_unique<Reference>(the_case, driver, observation.image.bits, options), {}};
+  auto& judgement = ruling.judgement = ruling.reference->judge(observation.image, observation.readings);
+  if (judgement.grade != Grade::Fail || !has_size_of(observation.image, scene)) return ruling;
+  const auto broken = std::ranges::find(judgement.checks, Grade::Fail, &StepCheck::grade);
+  const bool fogs = std::ranges::any_of(ruling.reference->fragments().geometry().groups,
+                                        [](const Group& g) { return g.state.shows_fog(); });
+  const bool by_step = broken != judgement.checks.end();
+  if (by_step ? is_about_fog(scene, scene.steps[broken->step])
+              : judgement.bad_pixels == 0 || !fogs || !can_lean_on_control(scene))
+    return ruling;
+  const auto drawn = control();
+  if (!drawn) return ruling;
+  const Arbiter arbiter(the_case, driver, observation, options, *drawn);
+  if (by_step)
+    arbiter.blame_error(judgement);
+  else
+    arbiter.blame_picture(ruling);
+  return ruling;
+}
+
+}  // namespace fogcheck

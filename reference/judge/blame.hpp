@@ -1,0 +1,25 @@
+// Only fog is blamed for fog: a case that fails, or that has company, is held against its control.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "reference/judge/judge.hpp"
+
+namespace fogcheck {
+
+/// A judgement, and the reference that it rests on.
+struct Ruling {
+  std::unique_ptr<const Reference> reference;
+  Judgement judgement;
+  bool checked_fog = true;  ///< A fault in fog would have shown.
+};
+
+/// Gives what the renderer makes of control_of(scene), if it can. It is called at most once.
+using DrawControl = std::function<std::optional<Observation>()>;
+
+/// Throws InputError for a case with company that gets no control.
+Ruling rule_on(const Case& the_case, const Driver& driver, const Observation& observation, const JudgeOptions& options,
+               const DrawControl& draw_control);
+
+}  // namespace fogcheck
