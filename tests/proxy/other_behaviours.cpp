@@ -79,6 +79,18 @@ void spoil_later_draws() {
   };
 }
 
+void dim_colors() {
+  HOOK(glColor4f, [](GLfloat r, GLfloat g, GLfloat b, GLfloat a) { REAL(glColor4f)(r * 0.8F, g, b, a); });
+}
+
+/// Wrong with fog off too; and with a fault in fog beside that, if one is given.
+Behaviour sloppy(const char* name, void (*install)(), void (*at_draw)() = nullptr) {
+  return {"sloppy", name, "", [=] {
+            install();
+            if (at_draw) listeners().draw = [=](const DrawCall&) { at_draw(); };
+          }};
+}
+
 }  // namespace
 
 std::vector<Behaviour> other_behaviours() {
@@ -97,6 +109,34 @@ std::vector<Behaviour> other_behaviours() {
           legal_shader("factor-of-8-bits", {{"ADJUST", "floor(f * 255.0 + 0.5) / 255.0"}}),
           legal("coarse-subpixels", snap_to_sixteenths),
           legal("gl-1.1-with-extensions", be_gl_1_1),
+
+          sloppy("dim", dim_colors),
+          sloppy("shifted",
+                 [] {
+                   HOOK(glViewport, [](GLint x, GLint y, GLsizei w, GLsizei h) { REAL(glViewport)(x + 1, y, w, h); });
+                 }),
+          sloppy("clear-without-alpha",
+                 [] {
+                   HOOK(glClearColor, [](GLfloat r, GLfloat g, GLfloat b, GLfloat) { REAL(glClearColor)(r, g, b, 0); });
+                 }),
+          sloppy(
+              "draws-nothing", [] {}, [] { override_enable(GL_RASTERIZER_DISCARD, true); }),
+          sloppy("refuses-shaders",
+                 [] {
+                   HOOK(glShaderSource, [](GLuint shader, GLsizei, const GLchar* const*, const GLint*) {
+                     const GLchar* text = "#error no shaders today\n";
+                     REAL(glShaderSource)(shader, 1, &text, nullptr);
+                   });
+                 }),
+          sloppy("dim-and-thick", dim_colors, [] { override_fog(GL_FOG_DENSITY, {get(GL_FOG_DENSITY) * 1.3F}); }),
+          sloppy("dim-and-no-fog", dim_colors, [] { override_enable(GL_FOG, false); }),
+          sloppy("dim-and-always-fog", dim_colors, [] { override_enable(GL_FOG, true); }),
+          sloppy("dim-and-never-off", dim_colors,
+                 [] {
+                   static bool was_on = false;
+                   was_on |= REAL(glIsEnabled)(GL_FOG) != 0;
+                   override_enable(GL_FOG, was_on);
+                 }),
 
           bad("crash",
               [] {

@@ -101,6 +101,7 @@ void install() {
   hook_common_calls();
   const char* wanted = std::getenv("FOGCHECK_PROXY");
   if (!wanted || !*wanted) return;
+  if (std::string_view(wanted).starts_with("when:")) return install_conditional(wanted + 5);
   const auto all = all_behaviours();
   const auto found = std::ranges::find(all, wanted, &Behaviour::name);
   if (found == all.end()) {
@@ -152,7 +153,7 @@ extern "C" {
 /// One line for each: kind, name and causes, separated by tabs.
 const char* fogcheck_proxy_behaviours() {
   static std::string text;
-  text.clear();
+  text = proxy::conditional_listing();
   for (const auto& one : proxy::all_behaviours()) text += one.kind + '\t' + one.name + '\t' + one.causes + '\n';
   return text.c_str();
 }

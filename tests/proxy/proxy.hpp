@@ -22,7 +22,7 @@ void set_hook(const char* name, void* function);
   ::proxy::set_hook(#function, reinterpret_cast<void*>(static_cast<decltype(&(function))>(__VA_ARGS__)))
 
 struct Behaviour {
-  std::string kind;  ///< "fault", "legal" or "bad".
+  std::string kind;  ///< "fault", "legal", "bad", or "sloppy" outside fog.
   std::string name;
   /// For a fault that shows in pixels: the ids of the diagnoses that describe it truly, separated by spaces.
   /// "?" marks one that fogcheck has no name for, and "" one that shows in state or errors.
@@ -33,6 +33,10 @@ struct Behaviour {
 std::vector<Behaviour> state_faults();
 std::vector<Behaviour> picture_faults();
 std::vector<Behaviour> other_behaviours();
+
+/// Lines of "effect" or "condition", a name and a condition's group, separated by tabs.
+std::string conditional_listing();
+void install_conditional(const std::string& words);
 
 /// One call of glFog, in any form.
 struct FogCall {

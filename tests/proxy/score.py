@@ -1,16 +1,21 @@
 """Scores the suite against the proxy driver: faults caught, causes named, legal drivers passed.
 
 usage: score.py BUILD_DIR [NAME...]
+       score.py BUILD_DIR --combinations COUNT SEED
 """
 import collections
 import ctypes
 import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
 
 BUILD = os.path.abspath(sys.argv[1])
+NAMES = sys.argv[2:]
+# The named faults must be caught without the combinations, which are slow.
+FAST = ("--exclude", "with.*")
 PROXY = f"{BUILD}/tests/libfogcheck_proxy.so"
 HOLDS = ("Pass", "Warn", "Skip")
 # These say what an image shows and not why, so they are never wrong, and name a fault only if it lists them.
@@ -31,22 +36,46 @@ def statuses(cases):
     return {name: case["status"] for name, case in cases.items()}
 
 
-def behaviours():
+def listed(*kinds):
     listing = ctypes.CDLL(PROXY).fogcheck_proxy_behaviours
     listing.restype = ctypes.c_char_p
     rows = [line.split("\t") for line in listing().decode().splitlines()]
-    return [row for row in rows if row[0] != "bad" and (len(sys.argv) == 2 or row[1] in sys.argv[2:])]
+    return [row for row in rows if row[0] in kinds]
+
+
+def behaviours():
+    return [row for row in listed("fault", "legal") if not NAMES or row[1] in NAMES]
+
+
+def score_combinations(count, seed):
+    """Faults that are an effect under two conditions, drawn at random. Returns complaints."""
+    rng, complaints = random.Random(seed), []
+    effects, conditions = listed("effect"), listed("condition")
+    plain = run("", "--filter", "with.*")
+    for _ in range(count):
+        first = rng.choice(conditions)
+        second = rng.choice([one for one in conditions if one[2] != first[2]])
+        name = f"when:{rng.choice(effects)[1]}:{first[1]}:{second[1]}"
+        broken = [case for case in run(name, "--filter", "with.*").values() if case["status"] not in HOLDS and plain[case["name"]]["status"] in HOLDS]
+        blamed = sum("outside_fog" not in case for case in broken)
+        print(f"{name:56} {len(broken):4} failing, {blamed} for fog", flush=True)
+        if not blamed:
+            complaints.append(f"{name} survives")
+    print(f"\nfaults under two conditions caught: {count - len(complaints)} of {count}")
+    return complaints
 
 
 def main():
-    plain = {api: run("", "--api", api, library="libEGL.so.1") for api in ("gl", "es1")}
+    if NAMES[:1] == ["--combinations"]:
+        sys.exit("\n".join(score_combinations(int(NAMES[1]), int(NAMES[2]))) or 0)
+    plain = {api: run("", *FAST, "--api", api, library="libEGL.so.1") for api in ("gl", "es1")}
     for api, cases in plain.items():
-        if statuses(run("", "--api", api)) != statuses(cases):
+        if statuses(run("", *FAST, "--api", api)) != statuses(cases):
             sys.exit(f"control: the proxy alone changes results under {api}")
     total, good, complaints = collections.Counter(), collections.Counter(), []
     for kind, name, causes in behaviours():
         api = "es1" if name.startswith("es-") else "gl"
-        broken = [case for case in run(name, "--api", api).values()
+        broken = [case for case in run(name, *FAST, "--api", api).values()
                   if case["status"] not in HOLDS and plain[api][case["name"]]["status"] in ("Pass", "Warn")]
         claims = collections.Counter(case["diagnosis"]["id"] for case in broken if "diagnosis" in case)
         print(f"{kind:5} {name:32} {len(broken):4} failing  {dict(claims.most_common(4)) if causes else ''}", flush=True)
