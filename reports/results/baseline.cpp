@@ -81,6 +81,10 @@ void hold_against(const BaselineEntry& entry, CaseResult& result) {
     result.baseline_note = fmt::format("the baseline has it as {}, and now it is skipped", listed);
   } else if (!breaks_gate(entry.status) || outcome == Status::Skip) {
     return;
+  } else if (entry.status == Status::Flake && outcome != Status::Missing) {
+    if (!breaks_gate(outcome)) return;
+    result.status = Status::ExpectedFail;
+    result.baseline_note = entry.reason;
   } else if (!breaks_gate(outcome)) {
     result.status = Status::UnexpectedImprovement;
     result.baseline_note = fmt::format("the baseline has it as {}; remove it from there", listed);

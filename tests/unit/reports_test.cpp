@@ -35,6 +35,8 @@ TEST(Baseline, HidesNothingNew) {
                                                           {"a,Fail", Crash, Crash},
                                                           {"a,Crash", Timeout, Timeout},
                                                           {"a,Fail", Flake, Flake},
+                                                          {"a,Flake", Crash, ExpectedFail},
+                                                          {"a,Flake", Pass, Pass},
                                                           {"a,Fail", Pass, UnexpectedImprovement},
                                                           {"a,Fail", Warn, UnexpectedImprovement},
                                                           {"a,Fail", Skip, Missing},
