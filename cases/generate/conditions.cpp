@@ -243,15 +243,18 @@ const std::vector<Condition>& all_conditions() {
   static const auto all = [] {
     auto list = own_conditions();
     for (const auto& row : all_company()) {
-      const auto apply = [&row](Recipe& recipe) {
+      const bool has_samples = row.spread == Spread::Samples || row.spread == Spread::SomeSamples;
+      const auto apply = [&row, has_samples](Recipe& recipe) {
         recipe.scene["with"].push_back(row.name);
         // On the fog's own colour, a pixel that is partly covered is fogged just as a whole one is.
-        if (row.spread == Spread::Samples || row.spread == Spread::SomeSamples)
-          recipe.scene["background"] = {0.2, 0.4, 0.6, 1};
+        if (has_samples) recipe.scene["background"] = {0.2, 0.4, 0.6, 1};
       };
       const bool is_of_pixels = row.family == "pixel_path";
-      list.push_back({row.name, row.family, row.needs, row.excludes, apply, is_of_pixels ? "pixels" : "", is_of_pixels,
-                      row.edition});
+      list.push_back({row.name, row.family, row.needs, row.excludes, apply,
+                      is_of_pixels  ? "pixels"
+                      : has_samples ? "samples"
+                                    : "",
+                      is_of_pixels || has_samples, row.edition});
     }
     return list;
   }();
@@ -263,9 +266,11 @@ bool is_in_every_case(std::string_view family) {
 }
 
 const std::vector<std::array<std::string_view, 3>>& never_together() {
-  // A pixel that samples partly cover can be judged only if nothing follows fog, and thin things have no others.
   static const std::vector<std::array<std::string_view, 3>> all = {
-      {"multisample sample_shading alpha_to_one", "srgb blend_over blend_add alpha_mask", "points lines"}};
+      // A pixel that samples partly cover can be judged only if nothing follows fog, and thin things have no others.
+      {"multisample sample_shading alpha_to_one", "srgb blend_over blend_add alpha_mask", "points lines"},
+      // Smooth dashes overlap, and a control shows only the last.
+      {"smooth_lines", "line_stipple", "blend_over blend_add"}};
   return all;
 }
 

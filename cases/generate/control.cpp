@@ -30,6 +30,10 @@ Scene control_of(const Scene& scene) {
   for (const auto param : {Param::Enabled, Param::Blend, Param::Dither, Param::Srgb}) set_throughout(control, param, 0);
   set_throughout(control, Param::AlphaWrite, 1);
   for_each_step(control.steps, [](Step& step) {
+    if (auto* draw = std::get_if<Draw>(&step.action)) {
+      draw->fog_coords.clear();
+      draw->coords_per_vertex = false;
+    }
     auto* program = std::get_if<UseProgram>(&step.action);
     if (!program || program->must_fail_to_load()) return;
     program->fog_options.clear();
@@ -49,6 +53,9 @@ Scene always_fogged(const Scene& scene) {
 }
 
 bool can_lean_on_control(const Scene& scene) {
+  // The pieces into which a driver cuts these overlap, and a control shows only the last.
+  const bool overlaps =
+      scene.has(Company::SmoothPolygons) || (scene.has(Company::SmoothLines) && scene.has(Company::LineStipple));
   bool can = info(scene.target).channels == 4, has_drawn = false, sums = false, pops = false;
   for_each_step(scene.steps, [&](const Step& step) {
     std::visit(Overloaded{[&](const UseProgram& program) {
@@ -56,6 +63,8 @@ bool can_lean_on_control(const Scene& scene) {
                           },
                           [&](const Set& set) {
                             sums |= std::ranges::count(set.assignments, Param::ColorSum, &Assignment::param) > 0;
+                            can &=
+                                !overlaps || std::ranges::count(set.assignments, Param::Blend, &Assignment::param) == 0;
                           },
                           [&](const Pop&) { pops = true; }, [&](const Draw&) { has_drawn = true; },
                           // What it copies was fogged in the scene, and is not in the control.

@@ -9,8 +9,6 @@
 
 #include "cases/format/scene_json.hpp"
 
-#include "cases/generate/combinations.hpp"
-
 namespace fogcheck {
 namespace {
 
@@ -186,11 +184,8 @@ class Generator {
 }  // namespace
 
 Json random_scene(std::uint64_t seed, std::uint64_t index) {
-  constexpr std::uint64_t period = 8;  // One scene in so many is a combination.
-  Json scene = {{"name", ""}};
-  scene.update(index % period == period - 1 ? case_with(random_conditions(seed << 32 ^ index))
-                                            : Generator(seed, index).scene());
-  scene["name"] = fmt::format("explore.{}.{}", seed, index);
+  Json scene = {{"name", fmt::format("explore.{}.{}", seed, index)}};
+  scene.update(Generator(seed, index).scene());
   return scene;
 }
 

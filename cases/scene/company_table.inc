@@ -30,9 +30,9 @@ COMPANY(DepthClamp, ("depth_clamp", "view", {32}), enable(GL(DEPTH_CLAMP)))
 COMPANY(Stencil, ("stencil", "stencil"), test_stencil())
 COMPANY(SeparateStencil, ("separate_stencil", "stencil", {20}), test_stencil(); call("glStencilOpSeparate", GL(BACK), GL(INCR_WRAP), GL(KEEP), GL(KEEP)))
 COMPANY(Scissor, ("scissor", "scissor"), enable(GL(SCISSOR_TEST)); call("glScissor", width / 4, 0, width, height - height / 5))
-COMPANY(ClipPlane, ("clip_plane", "clip_plane", {}, "vertex_stage"), clip_plane(GL(CLIP_PLANE0), {1, 0.5, 0, 5}))
+COMPANY(ClipPlane, ("clip_plane", "clip_plane", {}, "vertex_stage"), clip_plane(GL(CLIP_PLANE0), {1, 0.5, 0, 6}))
 COMPANY(TwoClipPlanes, ("two_clip_planes", "clip_plane", {11}, "vertex_stage"),
-        clip_plane(GL(CLIP_PLANE2), {1, 0.5, 0, 5}); clip_plane(GL(CLIP_PLANE5), {0, 0, 1, 30}))
+        clip_plane(GL(CLIP_PLANE2), {1, 0.5, 0, 6}); clip_plane(GL(CLIP_PLANE5), {0, 0, 1, 30}))
 COMPANY(AlphaTest, ("alpha_test", "alpha_test", {}, "smooth sprite_coordinates"),
         enable(GL(ALPHA_TEST)); call("glAlphaFunc", GL(GEQUAL), 0.3); undo("glAlphaFunc", GL(ALWAYS), 0))
 COMPANY(DepthAtMost, ("depth_at_most", "depth", {}, "polygon_offset"), enable(GL(DEPTH_TEST)); call("glDepthFunc", GL(LEQUAL)); undo("glDepthFunc", GL(LESS)))
@@ -45,11 +45,11 @@ COMPANY(LineStipple, ("line_stipple", "stipple", {11}, "points faces pixels"),
 // Rasterising.
 COMPANY(SmoothPoints, ("smooth_points", "smooth", {}, "lines faces pixels point_sprite sprite_coordinates", Smooth), enable(GL(POINT_SMOOTH)))
 COMPANY(SmoothLines, ("smooth_lines", "smooth", {}, "points faces pixels", Smooth), enable(GL(LINE_SMOOTH)))
-COMPANY(SmoothPolygons, ("smooth_polygons", "smooth", {11}, "points lines pixels", Smooth), enable(GL(POLYGON_SMOOTH)))
+COMPANY(SmoothPolygons, ("smooth_polygons", "smooth", {11}, "points lines pixels blend_over blend_add", Smooth), enable(GL(POLYGON_SMOOTH)))
 COMPANY(PointSprite, ("point_sprite", "point", {20}, "lines faces pixels"), enable(GL(POINT_SPRITE)))
 COMPANY(SpriteCoordinates, ("sprite_coordinates", "point", {20}, "lines faces pixels"),
         texture(); enable(GL(POINT_SPRITE)); call("glTexEnvi", GL(POINT_SPRITE), GL(COORD_REPLACE), 1); undo("glTexEnvi", GL(POINT_SPRITE), GL(COORD_REPLACE), 0))
-COMPANY(PointAttenuation, ("point_attenuation", "point", {14}, "lines faces pixels"),
+COMPANY(PointAttenuation, ("point_attenuation", "point", {14}, "lines faces pixels small_points"),
         call("glPointParameterfv", GL(POINT_DISTANCE_ATTENUATION), floats({1, 0.02, 0})); undo("glPointParameterfv", GL(POINT_DISTANCE_ATTENUATION), floats({1, 0, 0})))
 COMPANY(FirstVertex, ("first_vertex_provokes", "provoking", {32}), call("glProvokingVertex", GL(FIRST_VERTEX_CONVENTION)); undo("glProvokingVertex", GL(LAST_VERTEX_CONVENTION)))
 COMPANY(Clockwise, ("clockwise", "front_face", {}, "cull_face"), call("glFrontFace", GL(CW)); undo("glFrontFace", GL(CCW)))
@@ -110,8 +110,8 @@ COMPANY(ObjectTexGen, ("object_texgen", "texture_coordinates", {11}), generate(G
 COMPANY(EyeTexGen, ("eye_texgen", "texture_coordinates", {11}), generate(GL(EYE_LINEAR)))
 COMPANY(SphereMap, ("sphere_map", "texture_coordinates", {11}), generate(GL(SPHERE_MAP)))
 COMPANY(ReflectionMap, ("reflection_map", "texture_coordinates", {13}), generate(GL(REFLECTION_MAP)))
-COMPANY(SecondUnit, ("second_texture_unit", "texture_units", {13}), texture_unit(GL(TEXTURE1)))
-COMPANY(FourthUnit, ("three_more_texture_units", "texture_units", {20}), texture_unit(GL(TEXTURE1)); texture_unit(GL(TEXTURE2)); texture_unit(GL(TEXTURE3)))
+COMPANY(SecondUnit, ("second_texture_unit", "texture_units", {13}, "vertex_stage"), texture_unit(GL(TEXTURE1)))
+COMPANY(FourthUnit, ("three_more_texture_units", "texture_units", {20}, "vertex_stage"), texture_unit(GL(TEXTURE1)); texture_unit(GL(TEXTURE2)); texture_unit(GL(TEXTURE3)))
 COMPANY(AtiFragmentShader, ("ati_fragment_shader", "fragment_stage", {14, "GL_ATI_fragment_shader"}), ati_fragment_shader())
 
 // How vertices get there, and who else watches.

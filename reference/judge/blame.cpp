@@ -32,6 +32,11 @@ Placement placement_of(const Fragments& fragments, const Control& control) {
   return found;
 }
 
+bool fogs(const Reference& reference) {
+  return std::ranges::any_of(reference.fragments().geometry().groups,
+                             [](const Group& g) { return g.state.shows_fog(); });
+}
+
 /// Whether, in each fogged group, enough pixels would have failed with the factor at 0 or at 1.
 bool would_show_a_fault(const Reference& reference, const Image& image, const Judgement& judgement) {
   const auto& fragments = reference.fragments();
@@ -115,7 +120,7 @@ class Arbiter {
     auto& judgement = ruling.judgement;
     if (judgement.grade == Grade::Fail) {
       blame_error(judgement);
-    } else if (!ruling.checked_fog) {
+    } else if (!ruling.checked_fog && fogs(*ruling.reference)) {
       judgement.grade = judgement.image_grade = Grade::Fail;
       judgement.warning.clear();
       judgement.outside_fog = "too little is drawn to judge fog by";
@@ -190,11 +195,10 @@ Ruling rule_on(const Case& the_case, const Driver& driver, const Observation& ob
   auto& judgement = ruling.judgement = ruling.reference->judge(observation.image, observation.readings);
   if (judgement.grade != Grade::Fail || !has_size_of(observation.image, scene)) return ruling;
   const auto broken = std::ranges::find(judgement.checks, Grade::Fail, &StepCheck::grade);
-  const bool fogs = std::ranges::any_of(ruling.reference->fragments().geometry().groups,
-                                        [](const Group& g) { return g.state.shows_fog(); });
+
   const bool by_step = broken != judgement.checks.end();
   if (by_step ? is_about_fog(scene, scene.steps[broken->step])
-              : judgement.bad_pixels == 0 || !fogs || !can_lean_on_control(scene))
+              : judgement.bad_pixels == 0 || !fogs(*ruling.reference) || !can_lean_on_control(scene))
     return ruling;
   const auto drawn = control();
   if (!drawn) return ruling;

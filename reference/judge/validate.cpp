@@ -118,7 +118,7 @@ std::vector<std::string> validate(const Case& the_case) {
     check_stated_steps(reference, problems);
     if (!the_case.scene.company.empty() && (!the_case.expect.empty() || !can_lean_on_control(the_case.scene)))
       throw InputError(
-          R"(a control gives this case's colours, so it cannot have "expect", copy what it drew, show fog's state in a program, or pop the colour sum.)",
+          R"(a control gives this case's colours, so it cannot have "expect", copy what it drew, show fog's state in a program, pop the colour sum, or blend smooth polygons or dashes.)",
           "with");
     check_stated_pixels(reference, problems);
     if (auto blind_spot = find_blind_spot(reference)) problems.push_back(*std::move(blind_spot));

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "cases/generate/combinations.hpp"
 #include "cases/generate/random_scene.hpp"
 #include "reference/judge/judge.hpp"
 #include "reference/work.hpp"
@@ -18,6 +19,16 @@ struct Tally {
   std::map<std::string, std::size_t> warnings;
 };
 
+/// Most are free scenes. The others are random sets of the suite's conditions.
+Json explored_scene(std::uint64_t seed, std::uint64_t index) {
+  constexpr std::uint64_t period = 16;
+  auto scene = random_scene(seed, index);
+  if (index % period != period - 1) return scene;
+  auto combination = case_with(random_conditions(seed << 32 ^ index));
+  combination["name"] = scene["name"];
+  return combination;
+}
+
 Tally draw_scenes(const Options& options, Scheduler& scheduler) {
   constexpr std::size_t batch_size = 2000;
   Tally tally;
@@ -26,7 +37,7 @@ Tally draw_scenes(const Options& options, Scheduler& scheduler) {
     std::vector<Case> cases(std::min(batch_size, options.count - first));
     std::vector<Job> jobs(cases.size());
     in_parallel(cases.size(), options.jobs, [&](std::size_t i, std::size_t) {
-      cases[i] = read_case(random_scene(options.seed, first + i));
+      cases[i] = read_case(explored_scene(options.seed, first + i));
       jobs[i] = {&cases[i], Depth::Causes};
     });
     for (auto& result : scheduler.run(jobs, [&](const CaseResult& done) { progress.add(done, false); })) {
@@ -41,7 +52,7 @@ Tally draw_scenes(const Options& options, Scheduler& scheduler) {
 
 Json shrunk(const CaseResult& failure, const Options& options, Scheduler& scheduler) {
   const auto index = std::stoull(failure.name.substr(failure.name.rfind('.') + 1));
-  auto scene = random_scene(options.seed, index);
+  auto scene = explored_scene(options.seed, index);
   // Each try of a hang costs a whole time-out.
   if (failure.outcome == Status::Timeout) return scene;
   return shrink(scene, [&](const Json& candidate) {
@@ -51,6 +62,7 @@ Json shrunk(const CaseResult& failure, const Options& options, Scheduler& schedu
       const auto result = scheduler.run({{&smaller, Depth::Causes}}, {}).front();
       const auto& causes = result.evidence.causes;
       return result.outcome == failure.outcome && result.warning == failure.warning &&
+             result.outside_fog == failure.outside_fog &&
              (failure.diagnosis
                   ? std::ranges::any_of(causes, [&](const Cause& c) { return same_cause(c, *failure.diagnosis); })
                   : causes.empty() || !failure.evidence.causes.empty());

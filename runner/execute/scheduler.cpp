@@ -61,12 +61,7 @@ std::optional<Observation> Scheduler::draw_control(Lane& lane, const Case& the_c
 
 bool Scheduler::crashes_without_fog(const Case& the_case) {
   Case bare{.name = the_case.name, .scene = control_of(the_case.scene)};
-  for_each_step(bare.scene.steps, [](Step& step) {
-    auto* draw = std::get_if<Draw>(&step.action);
-    if (!draw) return;
-    draw->fog_coords.clear();
-    draw->coords_per_vertex = false;
-  });
+
   std::erase_if(bare.scene.steps, [whole = bare.scene](const Step& step) { return is_about_fog(whole, step); });
   if (bare.scene.steps.empty()) return false;
   try {

@@ -12,6 +12,8 @@ FOGCHECK = BUILD / "bin/fogcheck"
 WORKERS = BUILD / "libexec/fogcheck"
 PROXY = ("--library", BUILD / "tests/libfogcheck_proxy.so", "--driver", "egl")
 MESA_BUILDS = Path(os.environ.get("FOGCHECK_MESA_DIR", Path.home() / ".cache/fogcheck/mesa"))
+# Each combination costs llvmpipe new shaders.
+FAST = ("--exclude", "with.*")
 OUTPUTS = ["failures.csv", "junit.xml", "report.html", "results.csv", "results.json", "summary.md"]
 
 

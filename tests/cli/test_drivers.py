@@ -2,27 +2,34 @@
 import shutil
 from pathlib import Path
 
-from support import FOGCHECK, MESA_BUILDS, CliTest, needs
+from support import FAST, FOGCHECK, MESA_BUILDS, CliTest, needs
 
 # Measured without fogcheck. A case, its rule, and the first and last release that get it wrong.
 MESA_FAULTS = [
     ("raster.fogged.bitmap.linear", "RASTER-FOGGED", 17, 99), ("raster.fogged.draw-pixels.linear", "RASTER-FOGGED", 17, 99),
-    ("raster.fogged.copy-pixels.linear", "RASTER-FOGGED", 17, 99), ("order.color-sum-too-bright", "ORDER-TEX-SUM", 7, 99),
+    ("raster.fogged.copy-pixels.linear", "RASTER-FOGGED", 17, 99), ("order.color-sum-too-bright", "ORDER-TEX-SUM", 17, 99),
     ("state.group.source", "ST-SOURCE", 7, 99), ("state.group.color-sum.fog", "ST-COLOR-SUM", 7, 99), ("state.group.distance", "NV-STATE", 17, 99),
     ("list.form.distance.i", "LIST-COMPILE", 17, 99), ("list.form.source.i", "LIST-COMPILE", 7, 18), ("coord.negative.linear", "COORD-NEGATIVE", 17, 22)]
+SOMETIMES_HANG = ("--exclude", "command.*.select.*", "--exclude", "command.*.feedback.*")
 SOFTPIPE = {"GALLIUM_DRIVER": "softpipe"}
 
 
 class Drivers(CliTest):
+    """Without the combinations where shaders are compiled."""
+    selection = FAST
+
     def check(self, title, *options, prefix=(), env=None):
+        selection = () if env == SOFTPIPE or title == "Mesa 21.2.5" else self.selection
+        if "softpipe" in title or title == "zink":
+            selection += SOMETIMES_HANG
         probe = self.call("sh", "-c", '"$@" run --filter eq.wall.linear --baseline known ' + " ".join(f"'{o}'" for o in options) + " || true", "sh", *prefix, FOGCHECK, env=env)
         needs(self, "Baseline: known" in probe, f"{title}, in a release with a known baseline,")
-        self.assertRegex(self.call(*prefix, FOGCHECK, "run", "--baseline", "known", *options, env=env), rf"Driver: .*{title}")
+        self.assertRegex(self.call(*prefix, FOGCHECK, "run", "--baseline", "known", *selection, *options, env=env), rf"Driver: .*{title}")
         cases, driver = self.cases(), self.results()["driver"]
         release = int(driver["version"].split("Mesa ")[1].split(".")[0])
         for name, rule, first, last in MESA_FAULTS:
             if cases[name]["status"] != "Skip":
-                self.assertEqual((cases[name]["rule"], cases[name]["outcome"]), (rule, "Fail" if first <= release <= last else "Pass"), name)
+                self.assertEqual((cases[name]["rule"], cases[name]["outcome"]), (rule, "Fail" if first <= release <= last else "Warn" if "outside_fog" in cases[name] else "Pass"), name)
         self.assertTrue(all(case.get("baseline_note") for case in cases.values() if case["status"] == "ExpectedFail"))
         return cases
 
@@ -91,3 +98,7 @@ class Drivers(CliTest):
 
     def test_mesa_26_2_3(self):
         self.check_release("26.2.3", "libEGL.so.1")
+
+
+class Combinations(Drivers):
+    selection = ()

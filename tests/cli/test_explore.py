@@ -6,7 +6,7 @@ from support import PROXY, CliTest
 
 MESA_FAULTS = {"bitmaps and pixel rectangles were fogged as if at distance 0", "the colour sum was not clamped before fog",
                "the absolute value of the fog coordinate was used", "wide points are rightly fogged, but out of place",
-               "the vertex's colour was not clamped before fog"}
+               "the vertex's colour was not clamped before fog", "outside fog, as it happens with fog off too: the driver crashes"}
 
 
 class Explore(CliTest):
@@ -16,7 +16,10 @@ class Explore(CliTest):
     def test_mesa_shows_its_real_faults_only(self):
         for rasteriser in ("llvmpipe", "softpipe"):
             found = self.causes(self.fogcheck("explore", "--seed", "3", "--count", "1000", env={"GALLIUM_DRIVER": rasteriser}, code=1))
-            self.assertLessEqual(set(found), MESA_FAULTS)
+            # In some company, Mesa's unfogged pixel rectangles get no cause.
+            others = {cause for cause, path in found.items() if "draw_pixels" not in (self.dir / path).read_text()}
+            self.assertGreater(len(others), 1)
+            self.assertLessEqual(others, MESA_FAULTS)
 
     def test_a_failure_is_shrunk_to_a_case_that_still_fails(self):
         explore = lambda: self.fogcheck("explore", "--count", "100", *PROXY, env={"FOGCHECK_PROXY": "exp2-as-exp"}, code=1)

@@ -1,7 +1,7 @@
 """Baselines, selection, shards and merging."""
 import shutil
 
-from support import PROXY, CliTest, wall
+from support import FAST, PROXY, CliTest, wall
 
 
 class Gate(CliTest):
@@ -79,8 +79,8 @@ class Gate(CliTest):
 
     def test_shuffling_changes_no_verdict(self):
         self.assertNotEqual(self.fogcheck("list", "--shuffle", "1"), self.fogcheck("list"))
-        self.fogcheck("run", "--no-retry", "--out", "plain", code=1)
-        self.fogcheck("run", "--no-retry", "--shuffle", "1", code=1)
+        self.fogcheck("run", *FAST, "--no-retry", "--out", "plain", code=1)
+        self.fogcheck("run", *FAST, "--no-retry", "--shuffle", "1", code=1)
         self.assertEqual(self.statuses(), self.statuses("plain"))
 
     def test_report_merges_shards_and_misses_an_absent_one(self):

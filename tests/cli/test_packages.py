@@ -3,7 +3,7 @@ import os
 import re
 import subprocess
 
-from support import BUILD, SOURCE, CliTest
+from support import BUILD, FAST, SOURCE, CliTest
 
 AS_ROOT = [] if os.geteuid() == 0 else ["sudo"]
 
@@ -14,7 +14,7 @@ class Packages(CliTest):
         return next(self.dir.glob(pattern))
 
     def check_suite(self, program):
-        self.assertIn("known failures", self.call(program, "run", "--baseline", "known"))
+        self.assertIn("known failures", self.call(program, "run", *FAST, "--baseline", "known"))
 
     def check_library_example(self, *definitions):
         self.call("cmake", "-S", SOURCE / "examples/library", "-B", "example", "-G", "Ninja", *definitions)
@@ -45,7 +45,7 @@ class Packages(CliTest):
         self.call("cmake", "--build", "clone/build", "-j", os.cpu_count())
         self.call("cmake", "--install", "clone/build", "--prefix", "installed")
         self.call("rm", "-rf", "clone")
-        self.assertIn("PASS", self.call("installed/bin/fogcheck", "run", "--baseline", "known"))
+        self.assertIn("PASS", self.call("installed/bin/fogcheck", "run", *FAST, "--baseline", "known"))
 
     def test_library_through_fetchcontent(self):
         commit = self.call("git", "-C", SOURCE, "rev-parse", "HEAD").strip()

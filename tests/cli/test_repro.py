@@ -7,7 +7,8 @@ KINDS = """eq.slant.exp2 distance.across-the-eye type.range.slant.5 coord.negati
 array.half.array_element array.interleaved-arrays list.geometry.draw_arrays list.form.distance.i state.initial.array state.group.source state.get.color.integer
 error.begin.get error.scalar-color.f error.begin.client.enable raster.fogged.bitmap.linear raster.unfogged.copy-pixels raster.off-axis primitive.line.lines.exp
 order.texture-and-sum order.color-sum-too-bright order.blend.over order.srgb.on float.curve.exp shader.vertex.glsl.exp shader.option.two.linear-exp
-shader.state.arb.fragment.color array.route.multi_draw_elements.buffer order.with.cube-map.depth list.call-lists coord.entry.ext.d undefined.parameter.end.nan""".split()
+shader.state.arb.fragment.color array.route.multi_draw_elements.buffer order.with.cube-map.depth list.call-lists coord.entry.ext.d undefined.parameter.end.nan
+command.before.other_context.mode program.through.geometry.depth""".split()
 
 
 class Repro(CliTest):
@@ -26,11 +27,15 @@ class Repro(CliTest):
         self.assertLessEqual({"Pass", "Fail"}, self.check(KINDS, link=["-lOSMesa"]))
 
     def test_egl_es_and_16_bit_colour(self):
-        self.check(["eq.ramp.exp", "raster.fogged.bitmap.linear"], "--driver", "egl", link=["-lEGL"])
+        self.check(["eq.ramp.exp", "raster.fogged.bitmap.linear", "command.after.other_context.off"], "--driver", "egl", link=["-lEGL"])
         self.check(["eq.ramp.exp"], "--device", "0", link=["-lEGL"])
         self.assertIn("devices[0]", (self.dir / "repro.c").read_text())
         self.check(["es.fixed.drawn.color", "es.fixed.queried.end"], "--api", "es1", link=["-lEGL"])
         self.check(["eq.ramp.exp"], "--color", "rgb565", link=["-lOSMesa"])
+
+    def test_company(self):
+        cases = self.write_cases(wall("a", **{"with": ["multisample", "stencil", "spot_light", "mipmaps"]}))
+        self.assertEqual(self.check(["a"], paths=[cases], link=["-lOSMesa"]), {"Pass"})
 
     def test_colour_index_mode(self):
         folder = MESA_BUILDS / "7.6.1/lib"

@@ -59,6 +59,8 @@ struct StepCalls {
   std::size_t answer_size = 0;  ///< The buffer may have room for more.
 };
 
+inline constexpr int samples_per_pixel = 4;
+
 /// No GL function: it makes a second context current (1), or the first again (0).
 inline constexpr const char* switch_context = "switch_context";
 

@@ -32,7 +32,7 @@ void Planner::make_framebuffer() {
     call("glBindFramebuffer", NAMED(GL_FRAMEBUFFER), framebuffer);
     return framebuffer;
   };
-  const int samples = scene_.has_samples() ? 4 : 0;
+  const int samples = scene_.has_samples() ? samples_per_pixel : 0;
   if (samples > 0) {
     resolved_ = bind_new();
     attach_renderbuffer(color, format, 0);

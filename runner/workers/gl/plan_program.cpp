@@ -46,9 +46,9 @@ std::string glsl_vertex(const UseProgram& program) {
     color = "vec4(gl_Fog.density, gl_Fog.start / 64.0, gl_Fog.end / 64.0, gl_Fog.scale * 8.0)";
   if (stage == VertexStage::ShowCoord) color = "vec4(gl_FogCoord / 64.0, 0.4, 0.6, 1.0)";
   std::string text =
-      "void main() {\n  gl_Position = ftransform();\n  gl_TexCoord[0] = vec4(0.0, 0.0, 0.0, 1.0);\n"
+      "void main() {\n  gl_Position = ftransform();\n  gl_TexCoord[0] = vec4(0.1, 0.6, 0.3, 1.0);\n"
       "  gl_FrontSecondaryColor = vec4(0.0);\n";
-  text += std::string("  gl_FrontColor = gl_BackColor = ") + color + ";\n";
+  for (const std::string side : {"gl_FrontColor", "gl_BackColor"}) text += "  " + side + " = " + color + ";\n";
   if (stage == VertexStage::HalfDepth) text += "  gl_FogFragCoord = -0.5 * (gl_ModelViewMatrix * gl_Vertex).z;\n";
   if (stage == VertexStage::HalfCoord) text += "  gl_FogFragCoord = 0.5 * gl_FogCoord;\n";
   return text + "}\n";
@@ -90,7 +90,7 @@ std::string arb_show_coord(const UseProgram& program, const std::string& stage) 
 std::string arb_vertex(const UseProgram& program) {
   const auto stage = program.vertex;
   std::string text =
-      "!!ARBvp1.0\nOPTION ARB_position_invariant;\nMOV result.texcoord[0], {0, 0, 0, 1};\n"
+      "!!ARBvp1.0\nOPTION ARB_position_invariant;\nMOV result.texcoord[0], {0.1, 0.6, 0.3, 1};\n"
       "MOV result.color.secondary, {0, 0, 0, 0};\n";
   if (stage == VertexStage::ShowColor)
     text += arb_show_color(program);
