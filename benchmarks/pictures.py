@@ -32,8 +32,10 @@ def copies(count: int) -> list[Json]:
 
 
 def layers(scale: float) -> list[Json]:
-    draw = {"draw": {**WALL, "color": [0.8, 0.6, 0.2, 0.3]}}
-    return [step for i in range(4) for step in ({"set": {"blend": True, "density": (0.04 + 0.002 * i) * scale}}, draw)]
+    steps: list[Json] = []
+    for i in range(4):
+        steps += [{"set": {"blend": True, "density": (0.04 + 0.002 * i) * scale}}, {"draw": {**WALL, "color": [0.8, 0.6, 0.2, 0.3]}}]
+    return steps
 
 
 # A name, a size, the steps at a scale of the density, and the most that passing and failing may take.

@@ -11,10 +11,19 @@
 
 namespace fogcheck {
 
+/// A template, as it and Form hold each other.
+template <class Value>
+struct FormKey {
+  std::string_view name;
+  Value form;
+  std::string_view help = {};
+  bool required = false;
+};
+
 /// What a JSON value may be.
 struct Form {
   enum class Kind : std::uint8_t { Number, Switch, Text, Word, List, Object, AnyOf, Defined, Literal };
-  struct Key;
+  using Key = FormKey<Form>;
 
   Kind kind = Kind::Number;
   std::optional<NumberRange> range = {};  ///< Of a number, or of a list's length.
@@ -24,13 +33,6 @@ struct Form {
   std::string_view text = {};  ///< The name of a form that the schema defines once; or a piece of schema as it is.
 
   [[nodiscard]] std::vector<std::string_view> key_names() const;
-};
-
-struct Form::Key {
-  std::string_view name;
-  Form form;
-  std::string_view help = {};
-  bool required = false;
 };
 
 namespace form {

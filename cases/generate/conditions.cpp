@@ -76,12 +76,9 @@ Condition route(const char* name, Availability needs, std::string_view excludes 
   return {name, "route", needs, excludes, [=](Recipe& recipe) { recipe.draw["route"] = name; }, "routed"};
 }
 
-std::vector<Condition> own_conditions() {
+std::vector<Condition> conditions_of_every_case() {
   constexpr std::string_view not_triangles =
       "points lines triangle_strip triangle_fan quads quad_strip polygon back_face";
-  constexpr std::string_view only_triangles =
-      "fragment_program flat_shading routed list pixels points lines triangle_strip triangle_fan quads quad_strip "
-      "polygon back_face";
   const Points triangles = {ring[0], ring[1], ring[2], ring[0], ring[2], ring[3]};
   return {{"LINEAR", "mode", {}, {}, fog(R"({"mode": "linear"})")},
           {"EXP", "mode", {}, {}, fog(R"({"mode": "exp"})")},
@@ -135,9 +132,14 @@ std::vector<Condition> own_conditions() {
                 "points lines triangles triangle_strip triangle_fan back_face quad_strip polygon no_modelview turned "
                 "scaled mirrored colors"),
           route("evaluator", {11}, "points lines triangles triangle_fan back_face quads polygon colors cull_face"),
-          route("adjacency", {32}, not_triangles),
+          route("adjacency", {32}, not_triangles)};
+}
 
-          {"compiled_list", "list", {11}, {}, [](Recipe& recipe) { recipe.list_executes = false; }},
+std::vector<Condition> optional_conditions() {
+  constexpr std::string_view only_triangles =
+      "fragment_program flat_shading routed list pixels points lines triangle_strip triangle_fan quads quad_strip "
+      "polygon back_face";
+  return {{"compiled_list", "list", {11}, {}, [](Recipe& recipe) { recipe.list_executes = false; }},
           {"executed_list", "list", {11}, {}, [](Recipe& recipe) { recipe.list_executes = true; }},
           {"clipped", "clipped", {}, {}, [](Recipe& recipe) { recipe.reach = 1.5; }},
           {"smooth_colors", "colors", {}, {}, [](Recipe& recipe) { recipe.colors_vary = true; }},
@@ -241,7 +243,8 @@ Json shape_step(Recipe& recipe) {
 
 const std::vector<Condition>& all_conditions() {
   static const auto all = [] {
-    auto list = own_conditions();
+    auto list = conditions_of_every_case();
+    std::ranges::move(optional_conditions(), std::back_inserter(list));
     for (const auto& row : all_company()) {
       const bool has_samples = row.spread == Spread::Samples || row.spread == Spread::SomeSamples;
       const auto apply = [&row, has_samples](Recipe& recipe) {

@@ -9,6 +9,7 @@ namespace {
 
 std::vector<int> symptoms_of(const Misses& misses) {
   std::vector<int> symptoms;
+  symptoms.reserve(misses.examples.size());
   for (const auto& miss : misses.examples)
     symptoms.push_back(color_class(miss.color) * 64 + color_class({0, 0, 0, miss.allowed[miss.channel].mid()}));
   return symptoms;

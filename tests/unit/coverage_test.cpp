@@ -50,6 +50,7 @@ TEST(Coverage, FailsTheBackgroundAloneAndPassesTheNominalImage) {
     return fmt::format(R"({{"draw": {{"rect": [24, 24, {0}, {0}], "z": [-2, -45], "grid": {1}}}}})", 24 + side, cells);
   };
   std::vector<std::array<double, 2>> curve;
+  curve.reserve(40);
   for (int i = 0; i < 40; ++i) curve.push_back({10 + 0.7 * i, 10 + 0.008 * i * i});
   const auto line = draw("lines", {{6.4, 16}, {57.6, 51.2}});
   for (const auto& steps :
@@ -85,7 +86,7 @@ TEST(Coverage, AllowsAGapWhereFacesShareNoEdge) {
   const auto t_junction = draw("triangles", {{8, 56}, {32, 32}, {56, 56}, {32, 32}, {56, 8}, {56, 56}});
   const auto folded = draw("triangles", {{8, 56}, {56, 8}, {20, 20}});
   for (const auto& other : {t_junction, folded, R"({"set": {"hint": "nicest"}}, )" + upper})
-    EXPECT_EQ(with(in_pixels(lower + ", " + other), {{20, 43}}), Grade::Pass) << other;
+    EXPECT_EQ(with(in_pixels(fmt::format("{}, {}", lower, other)), {{20, 43}}), Grade::Pass) << other;
 }
 
 TEST(Coverage, HoldsALineToItsFourRules) {
