@@ -266,16 +266,16 @@ TEST(Diagnosis, SaysWhatWasDrawnInstead) {
 }
 
 TEST(Diagnosis, MeasuresTheDensityWithADepthTestAndThroughBlending) {
-  for (const std::string state : {"depth_test", "blend"}) {
-    const auto more = R"(}, "steps": [{"set": {")" + std::string(state) + '"';
-    const auto floor = [&](const std::string& density) {
-      return make_case(
-          R"("size": [160, 90], "projection": {"perspective": [60, 1.7778, 0.1, 1000]}, "modelview": {"look_at": [0, 25, 0, 0, 0, -100, 0, 1, 0]},
+  const auto floor = [](const std::string& state, const std::string& density) {
+    return make_case(
+        R"("size": [160, 90], "projection": {"perspective": [60, 1.7778, 0.1, 1000]}, "modelview": {"look_at": [0, 25, 0, 0, 0, -100, 0, 1, 0]},
           "fog": {"mode": "exp2", "color": [0.2, 0.4, 0.6], "density": )" +
-          density + more + R"(: true}},
+        density + R"(}, "steps": [{"set": {")" + state + R"(": true}},
           {"draw": {"primitive": "quads", "color": [0.8, 0.6, 0.2, 0.8], "positions": [[-100, 0, -5], [100, 0, -5], [100, 0, -250], [-100, 0, -250]]}}])");
-    };
-    EXPECT_THAT(explain(floor("0.008"), nominal_image(floor("0.0088"))).text, HasSubstr("which is 0.008 x 1.1\n"))
+  };
+  for (const auto* state : {"depth_test", "blend"}) {
+    EXPECT_THAT(explain(floor(state, "0.008"), nominal_image(floor(state, "0.0088"))).text,
+                HasSubstr("which is 0.008 x 1.1\n"))
         << state;
   }
 }
