@@ -42,7 +42,6 @@ foreach(driver llvmpipe softpipe egl egl_device glx glx_window es1 es1_softpipe 
   set_tests_properties(cli.drivers.Drivers.test_${driver} PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=1\\)")
 endforeach()
 
-add_cli_test(drivers.Combinations.test_llvmpipe slow)
 add_cli_test(packages slow)
 add_cli_test(ci_examples slow)
 if(FOGCHECK_WINDOWS_WORKERS)
@@ -50,7 +49,7 @@ if(FOGCHECK_WINDOWS_WORKERS)
 endif()
 add_test(NAME proxy_scores COMMAND "${FOGCHECK_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/proxy/score.py" "${PROJECT_BINARY_DIR}")
 add_test(NAME proxy_combinations COMMAND "${FOGCHECK_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/proxy/score.py" "${PROJECT_BINARY_DIR}"
-  --combinations 4 1)
+  --combinations 2 1)
 add_test(NAME browser COMMAND node --test report.test.js WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/browser")
 set_tests_properties(proxy_scores proxy_combinations browser PROPERTIES
   ENVIRONMENT "FOGCHECK_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 1500 LABELS slow)

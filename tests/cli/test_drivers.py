@@ -15,11 +15,9 @@ SOFTPIPE = {"GALLIUM_DRIVER": "softpipe"}
 
 
 class Drivers(CliTest):
-    """Without the combinations where shaders are compiled."""
-    selection = FAST
-
     def check(self, title, *options, prefix=(), env=None):
-        selection = () if env == SOFTPIPE or title == "Mesa 21.2.5" else self.selection
+        # .ci/run ends with the combinations on llvmpipe.
+        selection = () if env == SOFTPIPE or title == "Mesa 21.2.5" else FAST
         if "softpipe" in title or title == "zink":
             selection += SOMETIMES_HANG
         probe = self.call("sh", "-c", '"$@" run --filter eq.wall.linear --baseline known ' + " ".join(f"'{o}'" for o in options) + " || true", "sh", *prefix, FOGCHECK, env=env)
@@ -98,7 +96,3 @@ class Drivers(CliTest):
 
     def test_mesa_26_2_3(self):
         self.check_release("26.2.3", "libEGL.so.1")
-
-
-class Combinations(Drivers):
-    selection = ()

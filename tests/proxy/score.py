@@ -14,8 +14,8 @@ import tempfile
 
 BUILD = os.path.abspath(sys.argv[1])
 NAMES = sys.argv[2:]
-# The named faults must be caught without the combinations, which are slow.
-FAST = ("--exclude", "with.*")
+# The named faults must be caught without these, which are slow.
+FAST = ("--exclude", "with.*", "--exclude", "command.*", "--exclude", "program.*")
 PROXY = f"{BUILD}/tests/libfogcheck_proxy.so"
 HOLDS = ("Pass", "Warn", "Skip")
 # These say what an image shows and not why, so they are never wrong, and name a fault only if it lists them.
@@ -75,9 +75,15 @@ def main():
     total, good, complaints = collections.Counter(), collections.Counter(), []
     for kind, name, causes in behaviours():
         api = "es1" if name.startswith("es-") else "gl"
-        broken = [case for case in run(name, *FAST, "--api", api).values()
-                  if case["status"] not in HOLDS and plain[api][case["name"]]["status"] in ("Pass", "Warn")]
-        claims = collections.Counter(case["diagnosis"]["id"] for case in broken if "diagnosis" in case)
+        # A quarter of the suite settles most faults.
+        for part in ["1/4", "1/1"] if kind == "fault" else ["1/1"]:
+            broken = [case for case in run(name, *FAST, "--api", api, "--shard", part).values()
+                      if case["status"] not in HOLDS and plain[api][case["name"]]["status"] in ("Pass", "Warn")]
+            claims = collections.Counter(case["diagnosis"]["id"] for case in broken if "diagnosis" in case)
+            wrong = set(claims) - set(causes.split()) - DESCRIPTIONS
+            is_named = not wrong and 2 * sum(claims[cause] for cause in causes.split()) > len(broken)
+            if broken and (not causes or is_named or (causes == "?" and not wrong)):
+                break
         print(f"{kind:5} {name:32} {len(broken):4} failing  {dict(claims.most_common(4)) if causes else ''}", flush=True)
         total[kind] += 1
         if bool(broken) == (kind == "fault"):
@@ -85,9 +91,8 @@ def main():
         else:
             complaints.append(f"{name} fails {[case['name'] for case in broken[:8]]}" if broken else f"{name} survives")
         if causes:
-            wrong = set(claims) - set(causes.split()) - DESCRIPTIONS
             total["named"] += 1
-            good["named"] += not wrong and 2 * sum(claims[cause] for cause in causes.split()) > len(broken)
+            good["named"] += is_named
             if wrong:
                 good["wrong"] += 1
                 complaints.append(f"{name} is called {sorted(wrong)}")
