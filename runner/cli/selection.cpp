@@ -16,6 +16,12 @@
 namespace fogcheck {
 namespace {
 
+bool passes_filters(const Options& options, const std::string& name) {
+  const auto matches = [&](const std::string& glob) { return fnmatch(glob.c_str(), name.c_str(), 0) == 0; };
+  return (options.filters.empty() || std::ranges::any_of(options.filters, matches)) &&
+         std::ranges::none_of(options.excludes, matches);
+}
+
 std::vector<Case> load_valid_cases(const Options& options) {
   auto loaded = load_cases(options.paths.empty()
                                ? std::vector{suite_path()}
@@ -25,8 +31,11 @@ std::vector<Case> load_valid_cases(const Options& options) {
   if (options.paths.empty())
     std::ranges::move(combination_cases(options.thorough ? 3 : 2), std::back_inserter(loaded.cases));
   std::vector<std::vector<std::string>> problems(loaded.cases.size());
-  in_parallel(problems.size(), options.jobs,
-              [&](std::size_t index, std::size_t) { problems[index] = validate(loaded.cases[index]); });
+  in_parallel(problems.size(), options.jobs, [&](std::size_t index, std::size_t) {
+    const auto& one = loaded.cases[index];
+    // Only a user's own files can hold a mistake that is worth waiting for.
+    if (!options.paths.empty() || passes_filters(options, one.name)) problems[index] = validate(one);
+  });
   auto& errors = loaded.errors;
   for (auto& some : problems) std::ranges::move(some, std::back_inserter(errors));
   for (auto& error : errors) error = printable(error);
@@ -42,7 +51,7 @@ Selection::Selection(const Options& options) : options_(options), all_(load_vali
   auto checksum = crc32(0, nullptr, 0);
   int count = 0;
   for (const auto& one : all_) {
-    if (!passes_filters(one.name) || (options.pictures && !is_picture(one.scene))) continue;
+    if (!passes_filters(options, one.name) || (options.pictures && !is_picture(one.scene))) continue;
     checksum = crc32_z(checksum, reinterpret_cast<const Bytef*>(one.json.data()), one.json.size());
     // Dealing them out in turn gives each shard its share of the slow groups.
     if (count++ % options.shard_count == options.shard - 1) picked_.push_back(&one);
@@ -61,16 +70,10 @@ Selection::Selection(const Options& options) : options_(options), all_(load_vali
   if (options.shuffle) std::ranges::shuffle(picked_, std::mt19937_64(*options.shuffle));
 }
 
-bool Selection::passes_filters(const std::string& name) const {
-  const auto matches = [&](const std::string& glob) { return fnmatch(glob.c_str(), name.c_str(), 0) == 0; };
-  return (options_.filters.empty() || std::ranges::any_of(options_.filters, matches)) &&
-         std::ranges::none_of(options_.excludes, matches);
-}
-
 bool Selection::has_vanished(const std::string& name) const {
   // A baseline from a thorough run serves the others too.
   if (options_.paths.empty() && !options_.thorough && name.starts_with("with.")) return false;
-  return passes_filters(name) && !std::ranges::binary_search(all_, name, {}, &Case::name);
+  return passes_filters(options_, name) && !std::ranges::binary_search(all_, name, {}, &Case::name);
 }
 
 std::vector<std::string> Selection::files() const {

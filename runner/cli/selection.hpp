@@ -27,8 +27,6 @@ class Selection {
   [[nodiscard]] std::vector<std::string> files() const;
 
  private:
-  [[nodiscard]] bool passes_filters(const std::string& name) const;
-
   const Options& options_;
   std::vector<Case> all_;  ///< Sorted by name.
   std::vector<const Case*> picked_;
