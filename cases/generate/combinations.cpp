@@ -6,6 +6,7 @@
 
 #include <bitset>
 #include <map>
+#include <numeric>
 #include <random>
 
 #include "cases/format/load.hpp"
@@ -18,7 +19,7 @@ constexpr int version_steps[] = {0, 15, 21, 33, 46};
 
 struct Demand {
   int version = 0;
-  std::uint64_t risks = 0;  ///< A bit for each extension, and for each risky kind.
+  std::uint64_t risks = 0;  ///< A bit for each Condition::risk.
 
   auto operator<=>(const Demand&) const = default;
   [[nodiscard]] Demand with(Demand other) const { return {std::max(version, other.version), risks | other.risks}; }
@@ -48,7 +49,7 @@ struct Table {
         partners[i].set(j, together);
         partners[j].set(i, together);
       }
-      const auto risk = all[i].is_risky ? all[i].kind : all[i].needs.extension;
+      const auto risk = all[i].risk;
       demands.push_back({*std::ranges::lower_bound(version_steps, all[i].needs.version),
                          risk.empty() ? 0 : std::uint64_t{1} << risks.try_emplace(risk, risks.size()).first->second});
       if (!is_in_every_case(all[i].family)) continue;
@@ -85,13 +86,21 @@ struct Draft {
     return std::ranges::find_first_of(members, family) != members.end();
   }
 
+  /// A fault may show in one mode only, or only under a matrix, so where those are free they take turns.
+  [[nodiscard]] ConditionSet in_order_of_choice(ConditionSet family) const {
+    const auto turn = std::reduce(members.begin(), members.end()) % family.size();
+    if (lists_word("mode projection modelview", all_conditions()[family.front()].family))
+      std::rotate(family.begin(), family.begin() + static_cast<std::ptrdiff_t>(turn), family.end());
+    return family;
+  }
+
   /// With a member of each family that it needs, demanding as little more as can be; none if that cannot be done.
   [[nodiscard]] std::optional<Draft> completed(std::size_t family = 0) const {
     const auto& required = table().required;
     while (family < required.size() && has_one_of(required[family])) ++family;
     if (family == required.size()) return *this;
     std::optional<Draft> best;
-    for (const auto condition : required[family]) {
+    for (const auto condition : in_order_of_choice(required[family])) {
       if (!open[condition]) continue;
       auto next = *this;
       next.add(condition);

@@ -68,8 +68,7 @@ Condition pixels(const char* name) {
           {11},
           "routed list colors clipped cull_face polygon_offset",
           [=](Recipe& recipe) { recipe.pixel_step = name; },
-          "pixels",
-          true};
+          "pixels", "pixels"};
 }
 
 Condition route(const char* name, Availability needs, std::string_view excludes = {}) {
@@ -246,18 +245,17 @@ const std::vector<Condition>& all_conditions() {
     auto list = conditions_of_every_case();
     std::ranges::move(optional_conditions(), std::back_inserter(list));
     for (const auto& row : all_company()) {
-      const bool has_samples = row.spread == Spread::Samples || row.spread == Spread::SomeSamples;
-      const auto apply = [&row, has_samples](Recipe& recipe) {
+      const auto apply = [&row](Recipe& recipe) {
         recipe.scene["with"].push_back(row.name);
         // On the fog's own colour, a pixel that is partly covered is fogged just as a whole one is.
-        if (has_samples) recipe.scene["background"] = {0.2, 0.4, 0.6, 1};
+        if (row.has_samples()) recipe.scene["background"] = {0.2, 0.4, 0.6, 1};
       };
-      const bool is_of_pixels = row.family == "pixel_path";
-      list.push_back({row.name, row.family, row.needs, row.excludes, apply,
-                      is_of_pixels  ? "pixels"
-                      : has_samples ? "samples"
-                                    : "",
-                      is_of_pixels || has_samples, row.edition});
+      const std::string_view kind = row.family == "pixel_path" ? "pixels" : row.has_samples() ? "samples" : "";
+      list.push_back({row.name, row.family, row.needs, row.excludes, apply, kind, kind, row.edition});
+    }
+    for (auto& one : list) {
+      if (lists_word("list vertex_stage", one.family)) one.risk = one.family;
+      if (!one.needs.extension.empty()) one.risk = one.needs.extension;
     }
     return list;
   }();

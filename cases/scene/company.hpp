@@ -49,8 +49,10 @@ struct CompanyInfo {
   Availability needs = {};
   std::string_view excludes = {};  ///< Names of conditions or families, with spaces between.
   Spread spread = Spread::None;
-  int edition =
-      1;  ///< Of the combinations. A new row takes the next, so that the cases of earlier ones stay as they are.
+  /// Of the combinations. A new row takes the next, so that the cases of earlier ones stay as they are.
+  int edition = 1;
+
+  [[nodiscard]] bool has_samples() const { return spread == Spread::Samples || spread == Spread::SomeSamples; }
 };
 
 struct OperationInfo {

@@ -24,6 +24,7 @@ COMPANY(InsetViewport, ("inset_viewport", "view", {}, "clipped pixels", Spread::
         std::apply([&](auto... box) { call("glViewport", box...); }, inset_viewport(width, height)))
 COMPANY(UpperLeftOrigin, ("upper_left_origin", "view", {45}, "pixels", UpsideDown),
         call("glClipControl", GL(UPPER_LEFT), GL(NEGATIVE_ONE_TO_ONE)); undo("glClipControl", GL(LOWER_LEFT), GL(NEGATIVE_ONE_TO_ONE)))
+COMPANY(ViewportArray, ("viewport_array", "view", {41}), call("glViewportIndexedf", 1, 1, 1, 2, 2); call("glDepthRangeIndexed", 1, 1, 0); undo("glDepthRangeIndexed", 1, 0, 1))
 COMPANY(DepthClamp, ("depth_clamp", "view", {32}), enable(GL(DEPTH_CLAMP)))
 
 // Tests that leave some fragments out.
@@ -37,6 +38,7 @@ COMPANY(AlphaTest, ("alpha_test", "alpha_test", {}, "smooth sprite_coordinates")
         enable(GL(ALPHA_TEST)); call("glAlphaFunc", GL(GEQUAL), 0.3); undo("glAlphaFunc", GL(ALWAYS), 0))
 COMPANY(DepthAtMost, ("depth_at_most", "depth", {}, "polygon_offset"), enable(GL(DEPTH_TEST)); call("glDepthFunc", GL(LEQUAL)); undo("glDepthFunc", GL(LESS)))
 COMPANY(DepthAlways, ("depth_always", "depth"), enable(GL(DEPTH_TEST)); call("glDepthFunc", GL(ALWAYS)); undo("glDepthFunc", GL(LESS)))
+COMPANY(DepthReadOnly, ("depth_read_only", "depth", {}, "polygon_offset"), enable(GL(DEPTH_TEST)); call("glDepthMask", 0); undo("glDepthMask", 1))
 COMPANY(PolygonStipple, ("polygon_stipple", "stipple", {11}, "points lines pixels"),
         enable(GL(POLYGON_STIPPLE)); call("glPolygonStipple", filled(128, 0xF3)); undo("glPolygonStipple", filled(128, 0xFF)))
 COMPANY(LineStipple, ("line_stipple", "stipple", {11}, "points faces pixels"),
@@ -51,11 +53,16 @@ COMPANY(SpriteCoordinates, ("sprite_coordinates", "point", {20}, "lines faces pi
         texture(); enable(GL(POINT_SPRITE)); call("glTexEnvi", GL(POINT_SPRITE), GL(COORD_REPLACE), 1); undo("glTexEnvi", GL(POINT_SPRITE), GL(COORD_REPLACE), 0))
 COMPANY(PointAttenuation, ("point_attenuation", "point", {14}, "lines faces pixels small_points"),
         call("glPointParameterfv", GL(POINT_DISTANCE_ATTENUATION), floats({1, 0.02, 0})); undo("glPointParameterfv", GL(POINT_DISTANCE_ATTENUATION), floats({1, 0, 0})))
+COMPANY(OffsetUnfilled, ("offset_unfilled", "polygon_offset", {11}), enable(GL(POLYGON_OFFSET_LINE)); enable(GL(POLYGON_OFFSET_POINT)))
 COMPANY(FirstVertex, ("first_vertex_provokes", "provoking", {32}), call("glProvokingVertex", GL(FIRST_VERTEX_CONVENTION)); undo("glProvokingVertex", GL(LAST_VERTEX_CONVENTION)))
 COMPANY(Clockwise, ("clockwise", "front_face", {}, "cull_face"), call("glFrontFace", GL(CW)); undo("glFrontFace", GL(CCW)))
 COMPANY(FastestPerspective, ("fastest_perspective", "perspective_hint"),
         call("glHint", GL(PERSPECTIVE_CORRECTION_HINT), GL(FASTEST)); undo("glHint", GL(PERSPECTIVE_CORRECTION_HINT), GL(DONT_CARE)))
 COMPANY(LogicOp, ("logic_op", "after_fog", {}, "srgb"), enable(GL(COLOR_LOGIC_OP)))
+COMPANY(SeparateBlend, ("separate_blend", "after_fog", {20}, "srgb"),
+        enable(GL(BLEND)); call("glBlendFuncSeparate", GL(ONE), GL(ZERO), GL(CONSTANT_ALPHA), GL(ZERO)); undo("glBlendFunc", GL(ONE), GL(ZERO));
+        call("glBlendColor", 0, 0, 0, 1); undo("glBlendColor", 0, 0, 0, 0);
+        call("glBlendEquationSeparate", GL(FUNC_SUBTRACT), GL(FUNC_ADD)); undo("glBlendEquation", GL(FUNC_ADD)))
 
 // Lighting.
 COMPANY(DirectionalLight, ("directional_light", "light"), light(GL(LIGHT0), {0.3, 0.4, 1, 0}))
@@ -94,6 +101,9 @@ COMPANY(Mipmaps, ("mipmaps", "sampling"), mipmaps())
 COMPANY(Anisotropic, ("anisotropic", "sampling", {14, "GL_EXT_texture_filter_anisotropic"}), mipmaps(); parameter(GL(TEXTURE_MAX_ANISOTROPY_EXT), 2))
 COMPANY(Border, ("border_color", "sampling", {13}),
         parameter(GL(TEXTURE_WRAP_S), GL(CLAMP_TO_BORDER)); call("glTexParameterfv", texture(), GL(TEXTURE_BORDER_COLOR), floats({0.9, 0.7, 0.3, 1})))
+COMPANY(MirroredRepeat, ("mirrored_repeat", "sampling", {14}), parameter(GL(TEXTURE_WRAP_S), GL(MIRRORED_REPEAT)))
+COMPANY(LegacyClamp, ("legacy_clamp", "sampling", {11}), parameter(GL(TEXTURE_WRAP_T), GL(CLAMP)))
+COMPANY(LodBias, ("lod_bias", "sampling", {14}, "depth_texture shadow_texture"), mipmaps(); parameter(GL(TEXTURE_LOD_BIAS), 1.5))
 COMPANY(Swizzle, ("swizzle", "sampling", {33}), parameter(GL(TEXTURE_SWIZZLE_R), GL(GREEN)))
 COMPANY(SamplerObject, ("sampler_object", "sampling", {33}), use_sampler())
 COMPANY(Replace, ("replace", "texture_env"), env_mode(GL(REPLACE)))

@@ -18,6 +18,10 @@ bool Scene::spreads(Spread spread) const {
   return std::ranges::any_of(company, [&](Company one) { return info(one).spread == spread; });
 }
 
+bool Scene::has_samples() const {
+  return std::ranges::any_of(company, [](Company one) { return info(one).has_samples(); });
+}
+
 bool Scene::has_own_framebuffer() const {
   return target == Target::Float || target == Target::Srgb ||
          std::ranges::any_of(company, [](Company one) { return info(one).family == "framebuffer"; });

@@ -199,7 +199,7 @@ struct Scene {
   [[nodiscard]] bool has_range_fog() const { return fog_type.value_or(0) >= 4; }
   [[nodiscard]] bool has(Company one) const;
   [[nodiscard]] bool spreads(Spread spread) const;
-  [[nodiscard]] bool has_samples() const { return spreads(Spread::Samples) || spreads(Spread::SomeSamples); }
+  [[nodiscard]] bool has_samples() const;
   [[nodiscard]] bool has_own_framebuffer() const;
 };
 

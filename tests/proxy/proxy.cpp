@@ -7,12 +7,24 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <optional>
 #include <utility>
 
 namespace proxy {
 namespace {
 
+/// A listener can change state only between lists, so each list is cut into pieces at its draws and calls.
+struct Piece {
+  GLuint own_list = 0;
+  std::optional<DrawCall> draw = {};
+  GLuint called = 0;
+};
+
 struct State {
+  std::map<GLuint, std::vector<Piece>> lists;
+  std::vector<Piece> pieces;  ///< Of the list that is open.
+  GLuint open_list = 0;
+  GLenum list_mode = 0;
   std::map<std::string, void*> hooks;
   std::vector<std::function<void()>> undo;
   bool inside_begin = false;
@@ -47,13 +59,60 @@ void fog(const char* form, GLenum name, const T* values, const std::function<voi
   if (!call.dropped) pass_on(call.name, changed.data());
 }
 
+void undo_overrides() {
+  auto undo = std::exchange(state().undo, {});
+  std::for_each(undo.rbegin(), undo.rend(), [](const auto& step) { step(); });
+}
+
+void open_piece(std::optional<DrawCall> draw = {}) {
+  static GLuint last = 1U << 20;
+  state().pieces.push_back({++last, draw});
+  REAL(glNewList)(last, state().list_mode);
+}
+
 void begin_draw(DrawCall::Route route, GLenum primitive) {
-  if (listeners().draw && !is_compiling()) listeners().draw({route, primitive});
+  if (!listeners().draw) return;
+  const DrawCall draw{route, primitive, state().open_list != 0};
+  if (draw.in_list) REAL(glEndList)();
+  if (!draw.in_list || state().list_mode == GL_COMPILE_AND_EXECUTE) listeners().draw(draw);
+  if (draw.in_list) open_piece(draw);
 }
 
 void end_draw() {
-  auto undo = std::exchange(state().undo, {});
-  std::for_each(undo.rbegin(), undo.rend(), [](const auto& step) { step(); });
+  if (state().open_list) REAL(glEndList)();
+  undo_overrides();
+  if (state().open_list) open_piece();
+}
+
+void run_list(GLuint list) {
+  for (const auto& piece : state().lists[list]) {
+    if (piece.draw) listeners().draw(*piece.draw);
+    REAL(glCallList)(piece.own_list);
+    undo_overrides();
+    if (piece.called) run_list(piece.called);
+  }
+}
+
+void call_list(GLuint list) {
+  if (!state().open_list) return run_list(list);
+  REAL(glEndList)();
+  state().pieces.back().called = list;
+  if (state().list_mode == GL_COMPILE_AND_EXECUTE) run_list(list);
+  open_piece();
+}
+
+void hook_lists() {
+  HOOK(glNewList, [](GLuint list, GLenum mode) {
+    state().open_list = list;
+    state().list_mode = mode;
+    open_piece();
+  });
+  HOOK(glEndList, [] {
+    REAL(glEndList)();
+    state().lists[std::exchange(state().open_list, 0)] = std::exchange(state().pieces, {});
+  });
+  HOOK(glCallList, call_list);
+  HOOK(glCallLists, [](GLsizei, GLenum, const void* lists) { call_list(*static_cast<const GLubyte*>(lists)); });
 }
 
 #define HOOK_DRAW(function, route)               \
@@ -90,6 +149,11 @@ void hook_common_calls() {
   HOOK_DRAW(glMultiDrawElements, Multi);
   HOOK_DRAW(glDrawArraysInstanced, Instanced);
   HOOK_DRAW(glDrawElementsBaseVertex, BaseVertex);
+  HOOK(glEvalMesh2, [](GLenum mode, auto... rest) {
+    begin_draw(Mesh, GL_QUAD_STRIP);
+    REAL(glEvalMesh2)(mode, rest...);
+    end_draw();
+  });
   HOOK(glRectf, [](GLfloat left, GLfloat bottom, GLfloat right, GLfloat top) {
     begin_draw(Rect, GL_POLYGON);
     REAL(glRectf)(left, bottom, right, top);
@@ -97,8 +161,7 @@ void hook_common_calls() {
   });
 }
 
-void install() {
-  hook_common_calls();
+void install_behaviour() {
   const char* wanted = std::getenv("FOGCHECK_PROXY");
   if (!wanted || !*wanted) return;
   if (std::string_view(wanted).starts_with("when:")) return install_conditional(wanted + 5);
@@ -109,6 +172,12 @@ void install() {
     std::abort();
   }
   found->install();
+}
+
+void install() {
+  hook_common_calls();
+  install_behaviour();
+  if (listeners().draw) hook_lists();
 }
 
 }  // namespace

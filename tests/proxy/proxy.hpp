@@ -47,15 +47,16 @@ struct FogCall {
 };
 
 struct DrawCall {
-  enum class Route : unsigned char { Immediate, Arrays, Elements, RangeElements, Multi, Instanced, BaseVertex, Rect };
+  enum class Route : unsigned char { Immediate, Arrays, Elements, RangeElements, Multi, Instanced, BaseVertex, Rect, Mesh };
   Route route;
   GLenum primitive;
+  bool in_list = false;
 };
 
 /// What the installed behaviour has asked to hear of.
 struct Listeners {
   std::function<void(FogCall&)> fog;
-  std::function<void(const DrawCall&)> draw;  ///< Not called for draws that go into a display list.
+  std::function<void(const DrawCall&)> draw;  ///< For a draw in a display list, as that is run.
   std::function<void()> new_context;
   std::vector<std::string> withheld;  ///< Entry points that the driver is to lack.
 };

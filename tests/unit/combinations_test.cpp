@@ -24,13 +24,13 @@ TEST(Combinations, CoverEveryFeasiblePair) {
   EXPECT_EQ(pairs_of(covering_array(2), [](std::size_t) { return true; }).size(), feasible_pairs());
 }
 
-TEST(Combinations, LoseNoOtherPairToASkipOrToWrongPixelPaths) {
+TEST(Combinations, LoseNoOtherPairToASkipOrToAnotherPath) {
   const auto sets = covering_array(2);
   const auto all = pairs_of(sets, [](std::size_t) { return true; });
   for (const int version : {15, 21, 33}) {
     const auto works = [&](std::size_t index) {
       const auto& one = all_conditions()[index];
-      return one.needs.version <= version && one.needs.extension.empty() && !one.is_risky;
+      return one.needs.version <= version && one.risk.empty();
     };
     const auto left = pairs_of(sets, works);
     for (const auto& [a, b] : all)

@@ -189,8 +189,8 @@ Driver GlApi::describe(bool es1) {
   const bool has_stencil = integer(GL_STENCIL_BITS) > 0;
   const bool has_samples = !es1 && driver.version >= 30 && integer(GL_MAX_SAMPLES) >= samples_per_pixel;
   for (const auto& row : all_company()) {
-    const bool takes_samples = row.spread == Spread::Samples || row.spread == Spread::SomeSamples;
-    if ((has_stencil || row.family != "stencil") && (has_samples || !takes_samples))
+    
+    if ((has_stencil || row.family != "stencil") && (has_samples || !row.has_samples()))
       offer_row(row.needs, feature_of(row.company));
   }
   for (const auto& row : all_operations()) offer_row(row.needs, feature_of(row.operation));
