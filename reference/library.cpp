@@ -2,7 +2,7 @@
 
 #include "cases/format/load.hpp"
 #include "cases/scene/rules.hpp"
-#include "reference/diagnose/diagnose.hpp"
+#include "reference/findings/findings.hpp"
 #include "reference/include/fogcheck/fogcheck.hpp"
 #include "reference/judge/blame.hpp"
 
@@ -72,11 +72,16 @@ Explanation explain(const Case& the_case, const Image& image, const JudgeOptions
   if (verdict.grade == Grade::Warn) return {verdict.grade, "with a warning: " + verdict.message};
   if (!verdict.outside_fog.empty())
     return {verdict.grade, fmt::format("which is wrong with fog off too: {}", verdict.outside_fog)};
-  const auto diagnosis = diagnose(*ruling.reference, {image}, verdict);
-  const auto* cause = claim_causes(std::array{&diagnosis}).front();
-  auto text =
-      fmt::format("which is wrong\n    cause: {}\n    pixels: {}",
-                  cause ? cause->sentence : "none is known" + possible_causes(diagnosis.causes), verdict.message);
+  const auto driver = image_driver(the_case.scene);
+  const auto trial = std::make_shared<Trial>(the_case, driver, ruling, Observation{image}, options,
+                                             diagnose(*ruling.reference, {image}, verdict));
+  const auto bug = find_bugs({trial}).at(0);
+  const auto chance = possible_causes({&trial->diagnosis});
+  auto text = fmt::format("which is wrong\n    cause: {}\n    pixels: {}",
+                          bug.cause.breadth != Cause::Breadth::Description || trial->diagnosis.is_bare()
+                              ? bug.what
+                              : "none is known; " + bug.what + (chance.empty() ? "" : "; " + chance),
+                          verdict.message);
   if (const auto rule = std::ranges::find(rules(), the_case.rule, &Rule::id); rule != rules().end())
     text += fmt::format("\n    rule {}: {}", rule->id, rule->wording);
   return {verdict.grade, text};

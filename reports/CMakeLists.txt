@@ -2,7 +2,7 @@ find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(pugixml REQUIRED)
 
-add_library(fogcheck_reports STATIC results/baseline.cpp results/detail.cpp results/fingerprint.cpp formats/html.cpp formats/junit.cpp
+add_library(fogcheck_reports STATIC results/baseline.cpp results/detail.cpp results/findings.cpp results/fingerprint.cpp formats/html.cpp formats/junit.cpp
   results/merge.cpp formats/png.cpp results/results_json.cpp results/summary.cpp formats/text_formats.cpp)
 fogcheck_target(fogcheck_reports)
 fogcheck_embed(fogcheck_reports report_html html/report.html)

@@ -7,15 +7,19 @@ foreach(header GL/glext.h GL/osmesa.h GL/glx.h EGL/egl.h)
 endforeach()
 
 include(workers/Workers.cmake)
-target_sources(fogcheck-gl-worker PRIVATE workers/gl/platform_egl.cpp workers/gl/platform_glx.cpp workers/gl/platform_osmesa.cpp workers/gl/platform_posix.cpp)
 target_link_libraries(fogcheck-gl-worker PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(fogcheck-gl-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${FOGCHECK_WORKER_DIR}")
 
-add_library(fogcheck_runner STATIC execute/adapt_scene.cpp cli/command_cases.cpp cli/command_drivers.cpp cli/command_explore.cpp
-  repro/command_repro.cpp cli/command_run.cpp execute/evaluate.cpp cli/installation.cpp cli/output_folder.cpp execute/process.cpp cli/progress.cpp
-  execute/protocol.cpp cli/publish.cpp execute/scheduler.cpp cli/selection.cpp execute/worker_client.cpp)
+add_library(fogcheck_runner STATIC
+  cli/command_cases.cpp cli/command_drivers.cpp cli/command_explore.cpp cli/command_repro.cpp cli/command_run.cpp
+  cli/installation.cpp cli/output_folder.cpp cli/progress.cpp cli/publish.cpp cli/selection.cpp
+  execute/adapt_scene.cpp execute/conclude.cpp execute/environment.cpp execute/evaluate.cpp execute/process.cpp
+  execute/protocol.cpp execute/scheduler.cpp execute/worker_client.cpp repro/reproducer.cpp)
 fogcheck_target(fogcheck_runner)
 fogcheck_embed(fogcheck_runner repro_template repro/repro.c.in)
+foreach(part context egl glx osmesa wgl)
+  fogcheck_embed(fogcheck_runner ${part}_source workers/gl/context/${part}.h)
+endforeach()
 target_link_libraries(fogcheck_runner PUBLIC fogcheck_reports fogcheck_gl_calls Threads::Threads PRIVATE glm::glm)
 target_compile_definitions(fogcheck_runner PUBLIC FOGCHECK_VERSION="${PROJECT_VERSION}"
   PRIVATE FOGCHECK_WORKER_DIR="../${FOGCHECK_WORKER_DIR}" FOGCHECK_DATA_DIR="../${FOGCHECK_DATA_DIR}")

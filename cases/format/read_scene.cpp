@@ -120,6 +120,13 @@ Scene read_scene(const Node& node, std::vector<std::string_view> other_keys) {
   const auto performs = [](const Step& step) { return std::holds_alternative<Perform>(step.action); };
   if (!scene.company.empty() && std::ranges::any_of(scene.steps, performs))
     node.at("with").fail("an operation would disturb the company. Give it a case of its own.");
+  for_each_step(scene.steps, [&](const Step& step) {
+    const auto* set = std::get_if<Set>(&step.action);
+    const auto* blend = set ? find_assignment(*set, Param::Blend) : nullptr;
+    for (const auto one : scene.company)
+      if (blend && blend->value[0] != 0 && info(one).family == "after_fog")
+        node.at("with").fail(fmt::format("{} and blend exclude each other. Keep one.", info(one).name));
+  });
   return scene;
 }
 

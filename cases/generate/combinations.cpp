@@ -219,12 +219,25 @@ std::vector<ConditionSet> covering_array(int strength) {
   return pairs;
 }
 
+bool is_feasible(const ConditionSet& conditions) {
+  Draft draft;
+  return std::ranges::all_of(conditions, [&](std::size_t condition) {
+    const bool is_open = draft.open[condition];
+    draft.add(condition);
+    return is_open;
+  });
+}
+
+Case combination_case(ConditionSet conditions) {
+  std::ranges::sort(conditions);
+  auto made = read_case(case_with(conditions));
+  for (const auto index : conditions) made.conditions.emplace_back(all_conditions()[index].name);
+  return made;
+}
+
 std::vector<Case> combination_cases(int strength) {
   std::vector<Case> cases;
-  for (const auto& conditions : covering_array(strength)) {
-    auto& made = cases.emplace_back(read_case(case_with(conditions)));
-    for (const auto index : conditions) made.conditions.emplace_back(all_conditions()[index].name);
-  }
+  for (const auto& conditions : covering_array(strength)) cases.push_back(combination_case(conditions));
   return cases;
 }
 

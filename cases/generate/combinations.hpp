@@ -11,7 +11,10 @@ namespace fogcheck {
 /// The same on every machine. With a `strength` of 3, those of 2 come first.
 std::vector<ConditionSet> covering_array(int strength);
 
-/// A case for each of those.
+bool is_feasible(const ConditionSet& conditions);
+Case combination_case(ConditionSet conditions);
+
+/// A case for each set of the covering array.
 std::vector<Case> combination_cases(int strength);
 
 /// Some conditions that go together, at random.

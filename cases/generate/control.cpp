@@ -29,7 +29,11 @@ Scene control_of(const Scene& scene) {
   control.fog_type.reset();
   for (const auto param : {Param::Enabled, Param::Blend, Param::Dither, Param::Srgb}) set_throughout(control, param, 0);
   set_throughout(control, Param::AlphaWrite, 1);
-  for_each_step(control.steps, [](Step& step) {
+  for_each_step(control.steps, [&](Step& step) {
+    // Fog that does not switch off then looks unlike fog that does not switch on.
+    if (auto* set = std::get_if<Set>(&step.action); set && !scene.company.empty() && set->via == Via::Usual)
+      for (auto& [param, value] : set->assignments)
+        if (param == Param::Color) std::ranges::transform(value, value.begin(), [](double channel) { return 1 - channel; });
     if (auto* draw = std::get_if<Draw>(&step.action)) {
       draw->fog_coords.clear();
       draw->coords_per_vertex = false;

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cases/generate/random_scene.hpp"
+#include "cases/scene/company.hpp"
 
 namespace fogcheck {
 namespace {
@@ -33,6 +34,7 @@ class Shrinker {
   void remove_parts(Json& value) {
     if (!value.is_structured() || (value.is_array() && !value.empty() && value[0].is_number())) return;
     for (auto i = static_cast<std::ptrdiff_t>(value.size()) - 1; i >= 0; --i) {
+      if (value.is_object() && lists_word("name rule size background color positions", std::next(value.begin(), i).key())) continue;
       auto smaller = value;
       smaller.erase(std::next(smaller.begin(), i));
       attempt(value, std::move(smaller));
@@ -45,6 +47,7 @@ class Shrinker {
       for (auto& part : value) round_numbers(part);
     if (!value.is_number_float()) return;
     const double exact = value;
+    if (exact == std::stod(fmt::format("{:.4g}", exact))) return;
     for (int digits = 0; digits <= 7; ++digits)
       if (attempt(value,
                   json_number(digits == 0 ? std::round(exact) : std::stod(fmt::format("{:.{}g}", exact, digits)))))

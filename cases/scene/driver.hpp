@@ -34,10 +34,16 @@ struct Driver {
   [[nodiscard]] bool has(std::string_view feature) const { return features.contains(feature); }
 };
 
+/// Fills an answer's buffer beforehand, so that a query which writes too little or too much is seen.
+inline constexpr double unanswered = 77;
+
 /// What one top-level step gave.
 struct Reading {
   int error = gl::no_error;
   std::vector<double> values = {};
+  std::string call = {};  ///< The function that raised an error that was not due, if the renderer can tell.
+
+  bool operator==(const Reading&) const = default;
 };
 
 struct Observation {

@@ -1,22 +1,38 @@
-// Why an image or an answer is wrong, and when a cause may be claimed.
+// What could be behind a wrong picture or a wrong answer.
 #pragma once
 
-#include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
+#include "reference/diagnose/events.hpp"
+
 namespace fogcheck {
 
-/// A mistake that explains everything that the driver did in a case.
+class Detective;
+struct Fault;
+
+/// What a case is judged by: the indices of its steps, and its picture.
+using Parts = std::set<std::size_t>;
+inline constexpr std::size_t picture_part = ~std::size_t{};
+
+/// The parts of a case that would be wrong even for a driver that made a mistake at the chosen events. None if the
+/// mistake could change nothing there.
+using Predict = std::function<std::optional<Parts>(Detective&, const Chosen&)>;
+
+enum class Blame : std::uint8_t { Fog, Other };
+
+/// A mistake that explains some of what the driver got wrong in a case, and contradicts nothing that it got right.
 struct Cause {
-  /// How readily the mistake fits an image that has another cause.
+  /// How readily it fits a failure that has another cause.
   enum class Breadth : std::uint8_t {
     Specific,
-    Curve,    ///< Over a short stretch, many curves look alike.
-    Symptom,  ///< Such as "fog was not applied": true of the image, but many mistakes lead to it.
-    Absence,  ///< "Fog was not applied", and to what.
+    Curve,        ///< Over a short stretch, many curves look alike.
+    Symptom,      ///< Such as "fog was not applied": true of the image, but many mistakes lead to it.
+    Description,  ///< Such as "fog is too thick": it tells what is wrong, and predicts nothing.
+    Plain         ///< The same, and it has nothing to do with what the scene holds.
   };
 
   std::string id;                                     ///< The same for the same mistake in any case.
@@ -24,9 +40,24 @@ struct Cause {
   std::optional<double> fitted = {};                  ///< The parameter, if it was fitted to this very image.
   std::vector<std::pair<double, double>> curve = {};  ///< Distance and factor, if the mistake changes the curve.
   Breadth breadth = Breadth::Specific;
-};
 
-inline constexpr std::string_view alpha_only_cause = "alpha-only";
+  // These are not stored with the results.
+  std::string general = {};    ///< The sentence for cases whose own differ. Empty if theirs cannot.
+  std::string_view rule = {};  ///< The one that it breaks first of all, where that is plain.
+  std::string_view kin = {};   ///< Causes of one kin under the same conditions are one bug.
+  std::size_t variant = 0;     ///< Tells apart the forms of one mistake.
+  Blame blame = Blame::Fog;
+  bool is_fatal = false;  ///< The driver gave no answer, so any case that it did answer speaks against this.
+  bool is_slow = false;   ///< It costs a whole time-out to see.
+  Event::Kind kind = Event::Kind::Case;
+  Chosen at = {0};   ///< The events at which it was made.
+  Facts needs = {};  ///< An event that lacks these could not show it.
+  Parts explains = {picture_part};
+  Predict predict = {};                     ///< None for what is only observed.
+  std::shared_ptr<const Fault> fault = {};  ///< For a wrong law.
+
+  [[nodiscard]] bool only_describes() const { return breadth >= Breadth::Description; }
+};
 
 bool same_cause(const Cause& a, const Cause& b);
 
@@ -34,20 +65,14 @@ struct Diagnosis {
   std::vector<Cause> causes;  ///< All that fit, simplest first. One flat colour can fit several by chance.
   /// Up to four distinct wrong colours, each hashed with the right one: the more, the less a fit can be chance.
   std::vector<int> symptoms;
+  Parts parts = {};  ///< Those that need a cause of their own, and do not just follow from an earlier one.
   bool ran_out_of_time = false;
 
-  [[nodiscard]] bool has(const Cause& cause) const;
   /// An image with no fog, full fog or nothing in it shows little of why.
   [[nodiscard]] bool is_bare() const;
 };
 
-/// For each of a run's failures, the one of its causes that the run as a whole bears out; null if none is.
-std::vector<const Cause*> claim_causes(std::span<const Diagnosis* const> failures);
-
-/// For a message, after "no cause is known": those that fit, perhaps by chance. Empty if there are none.
-std::string possible_causes(const std::vector<Cause>& causes);
-
-/// The rule that a cause breaks first of all, where that is plain; otherwise empty.
-std::string_view rule_broken_by(std::string_view cause_id);
+/// For a failure of the case as a whole, such as a crash.
+Diagnosis observed(std::string id, std::string sentence, Cause::Breadth breadth, Blame blame = Blame::Fog);
 
 }  // namespace fogcheck

@@ -1,7 +1,5 @@
-// Fits the fog curve's parameters to the factors that a driver used.
+// Fits mistakes of one parameter to the factors that a driver used. To add one, add a row to biases().
 #include <fmt/format.h>
-
-#include <set>
 
 #include "reference/diagnose/fault.hpp"
 #include "reference/judge/compare.hpp"
@@ -9,156 +7,174 @@
 namespace fogcheck {
 namespace {
 
+using Text = std::string;
+
 /// A factor outside this may have been clamped, and so says nothing of the curve.
 constexpr Interval unclamped = {0.03, 0.97};
 /// Factors are distinct if they differ by about this much.
 constexpr double distinct_factor = 0.02;
 
-/// Least squares of y = slope * x, or of y = slope * x + intercept.
-class LineFit {
- public:
-  void add(double x, double y) {
-    n_ += 1;
-    x_ += x;
-    y_ += y;
-    xx_ += x * x;
-    xy_ += x * y;
-  }
-  [[nodiscard]] double ratio() const { return xy_ / xx_; }
-  [[nodiscard]] double slope() const { return (n_ * xy_ - x_ * y_) / (n_ * xx_ - x_ * x_); }
-  [[nodiscard]] double intercept() const { return (y_ - slope() * x_) / n_; }
-
- private:
-  double n_ = 0, x_ = 0, y_ = 0, xx_ = 0, xy_ = 0;
+/// A mistake with a parameter k, which is no mistake at 1. It changes one of the curve, the distance and the factor.
+struct Bias {
+  const char* id;
+  std::string_view rule;
+  const char* sentence;  ///< Is given k, and k - 1.
+  std::optional<bool> uses_range = {};
+  void (*curve)(FogCurve&, double k) = nullptr;
+  double (*distance)(double c, double k) = nullptr;
+  double (*factor)(double f, double k) = nullptr;  ///< It must rise with f.
+  bool is_before_clamp = false;
 };
 
-struct CurvePoint {
-  FogCurve curve;
-  double distance;
-  double factor;
-};
+const std::vector<Bias>& biases() {
+  const auto scaled = [](double value, double k) { return value * k; };
+  static const std::vector<Bias> all = {
+      {"density-scaled", "EQ-EXP", "density acts as {0} times what was set", false, [](FogCurve& c, double k) { c.density *= k; }},
+      {"distance-scaled", {}, "the distance acts as {0} times what it is", {}, nullptr, scaled},
+      {"end-scaled", "EQ-LINEAR", "end acts as {0} times what was set", true, [](FogCurve& c, double k) { c.end *= k; }},
+      {"start-scaled", "EQ-LINEAR", "start acts as {0} times what was set", true, [](FogCurve& c, double k) { c.start *= k; }},
+      {"span-scaled", "EQ-LINEAR", "the span from start to end acts as {0} times what was set", true,
+       [](FogCurve& c, double k) { c.end = c.start + k * (c.end - c.start); }},
+      {"end-shifted", "EQ-LINEAR", "end acts as {1:+.3g} from what was set", true, [](FogCurve& c, double k) { c.end += k - 1; }},
+      {"start-shifted", "EQ-LINEAR", "start acts as {1:+.3g} from what was set", true, [](FogCurve& c, double k) { c.start += k - 1; }},
+      {"distance-shifted", {}, "the distance acts as {1:+.3g} from what it is", {}, nullptr, [](double c, double k) { return c + k - 1; }},
+      {"factor-scaled", "BLEND-RGB", "the factor is {0} times what it should be", {}, nullptr, nullptr, scaled},
+      {"factor-scaled", "BLEND-RGB", "the factor is {0} times what it should be", {}, nullptr, nullptr, scaled, true},
+      {"amount-scaled", "BLEND-RGB", "the amount of fog, 1 - f, is {0} times what it should be", {}, nullptr, nullptr,
+       [](double f, double k) { return 1 - k * (1 - f); }},
+      {"factor-shifted", "BLEND-RGB", "the factor is {1:+.2g} from what it should be", {}, nullptr, nullptr,
+       [](double f, double k) { return f + k - 1; }},
+      {"factor-power", "BLEND-RGB", "the factor is raised to the power {0}", {}, nullptr, nullptr,
+       [](double f, double k) { return std::pow(f, k); }},
+      {"amount-power", "BLEND-RGB", "the amount of fog, 1 - f, is raised to the power {0}", {}, nullptr, nullptr,
+       [](double f, double k) { return 1 - std::pow(1 - f, k); }}};
+  return all;
+}
 
-/// The scale of the distance with which each point's own curve comes nearest to its factor, by Gauss-Newton on the
-/// scale's logarithm. NaN if the points do not fix it.
-double distance_scale(const std::vector<CurvePoint>& points) {
-  constexpr int most_steps = 40;
-  constexpr double nudge = 1e-4, longest_step = 0.5, settled = 1e-5;
-  const auto factor = [](const CurvePoint& p, double log_scale) {
-    return p.curve.exact(p.distance * std::exp(log_scale));
-  };
-  double log_scale = 0;
+double factor_under(const Bias& bias, FogCurve curve, double distance, double k) {
+  if (bias.curve) bias.curve(curve, k);
+  const double factor = curve.exact(bias.distance ? bias.distance(distance, k) : distance);
+  return !bias.factor ? factor : bias.factor(bias.is_before_clamp ? factor : std::clamp(factor, 0.0, 1.0), k);
+}
+
+/// By Gauss-Newton. None if the samples do not fix it, or it leaves one of them far off.
+std::optional<double> fit(const Bias& bias, const FogCurve& curve, const std::vector<FactorSample>& samples) {
+  constexpr int most_steps = 24;
+  constexpr double nudge = 1e-5, settled = 1e-4, far_off = 4;
+  double k = 1;
   for (int i = 0; i < most_steps; ++i) {
-    LineFit fit;
-    for (const auto& point : points) {
-      const double now = factor(point, log_scale);
-      fit.add((factor(point, log_scale + nudge) - now) / nudge, point.factor - now);
+    double slopes = 0, errors = 0;
+    for (const auto& sample : samples) {
+      const double now = factor_under(bias, curve, sample.distance, k);
+      const double slope = (factor_under(bias, curve, sample.distance, k + nudge) - now) / nudge;
+      slopes += slope * slope;
+      errors += slope * (sample.factor - now);
     }
-    log_scale += std::clamp(fit.ratio(), -longest_step, longest_step);
-    if (!(std::abs(fit.ratio()) > settled)) break;
+    const double longest = std::max(0.5, std::abs(k) / 2);
+    k += std::clamp(errors / slopes, -longest, longest);
+    if (!(std::abs(errors / slopes) > settled)) break;
   }
-  return std::exp(log_scale);
+  const auto is_near = [&](const FactorSample& sample) {
+    return std::abs(factor_under(bias, curve, sample.distance, k) - sample.factor) <= far_off * sample.uncertainty + sample.allowed.width();
+  };
+  // The model that the driver follows may not be the nominal one, which some pixels show more than others.
+  return 2 * std::ranges::count_if(samples, is_near) > std::ssize(samples) ? std::optional(k) : std::nullopt;
 }
 
-using Text = std::string;
-
-Fault scaled_density(double ratio) {
-  return {"density-scaled", "EQ-EXP", [=](Group& group) {
-            if (!group.state.shows_fog() || group.state.curve().uses_range()) return Text();
-            const double density = group.state.params.number(Param::Density);
-            group.state.params.set(Param::Density, density * ratio);
-            return fmt::format("density acts as {:.3g}, which is {:.3g} x {:.3g}", density * ratio, density, ratio);
-          }};
+Fault fault_of(const Bias& bias, double k) {
+  const auto sentence = fmt::format(fmt::runtime(bias.sentence), ratio_text(k), k - 1);
+  Fault fault{bias.id, bias.rule, [&bias, k, sentence](Group& group) {
+                auto curve = group.state.curve();
+                if (!group.state.shows_fog() || bias.uses_range == !curve.uses_range()) return Text();
+                if (bias.curve) bias.curve(curve, k);
+                group.state.params.set(Param::Density, curve.density);
+                group.state.params.set(Param::Start, curve.start);
+                group.state.params.set(Param::End, curve.end);
+                return sentence;
+              }};
+  const auto over = [k](double (*change)(double, double), Interval value) { return hull(change(value.lo, k), change(value.hi, k)); };
+  if (bias.distance) fault.bend = before_factor([=, &bias](const FogCurve&, Interval c) { return over(bias.distance, c); });
+  if (bias.factor) fault.bend = after_factor([=, &bias](Interval f) { return clamp(over(bias.factor, f)); });
+  if (bias.is_before_clamp)
+    fault.bend = [=, &bias](const Group&, Law& law) {
+      law.factor = [=, &bias](const FogCurve& curve, Interval c, Interval bounds) { return clamp(over(bias.factor, curve.allowed(c)), bounds); };
+    };
+  fault.breadth = Cause::Breadth::Curve;
+  fault.kin = bias.curve ? "thickness" : "";
+  fault.variant = bias.is_before_clamp;
+  fault.fitted = k;
+  return fault;
 }
 
-Fault scaled_distance(double ratio) {
-  return {"distance-scaled", {}, [=](Group& group) {
-            if (!group.state.shows_fog()) return Text();
-            auto& params = group.state.params;
-            params.set(Param::Density, params.number(Param::Density) * ratio);
-            for (const auto param : {Param::Start, Param::End}) params.set(param, params.number(param) / ratio);
-            return fmt::format("the distance acts as {:.3g} times what it is", ratio);
-          }};
+Fault on_factor(const char* id, Text sentence, double fitted, std::function<Interval(Interval)> change) {
+  return {.id = id, .rule = "BLEND-RGB", .misread = wherever_fogged(std::move(sentence)), .bend = after_factor(std::move(change)),
+          .breadth = Cause::Breadth::Curve, .fitted = fitted};
 }
 
-std::function<Text(Group&)> wherever_fogged(Text sentence) {
-  return [sentence = std::move(sentence)](Group& group) { return group.state.shows_fog() ? sentence : Text(); };
-}
-
-Fault scaled_factor(double ratio) {
-  return {"factor-scaled", "BLEND-RGB",
-          wherever_fogged(fmt::format("the factor is {:.3g} times what it should be", ratio)),
-          [=](const Group&, Law& law) {
-            law.factor = [=](const FogCurve& curve, Interval c, Interval bounds) {
-              return clamp(curve.allowed(c) * ratio, bounds);
-            };
-          }};
-}
-
-Fault other_range(double start, double end) {
-  return {"range-changed", "EQ-LINEAR", [=](Group& group) {
-            const auto asked = group.state.curve();
-            if (!group.state.shows_fog() || !asked.uses_range()) return Text();
-            // Of several draws, the sentence must be about one that went wrong.
-            constexpr double same_share = 0.01;
-            const double close = same_share * std::abs(end - start);
-            if (std::abs(start - asked.start) < close && std::abs(end - asked.end) < close) return Text();
-            group.state.params.set(Param::Start, start);
-            group.state.params.set(Param::End, end);
-            return fmt::format("start and end act as {:.3g} and {:.3g}; {:.3g} and {:.3g} were set", start, end,
-                               asked.start, asked.end);
-          }};
-}
-
-Fault coarse_factor(int levels) {
-  return {"factor-coarse", "BLEND-RGB", wherever_fogged(fmt::format("the factor moves in steps of 1/{}", levels)),
-          after_factor([=](Interval f) { return quantised(f, 1.0 / levels); })};
+void fit_limits(const std::vector<FactorSample>& samples, std::vector<Fault>& faults) {
+  const auto [thickest, clearest] = std::ranges::minmax(samples, {}, &FactorSample::factor);
+  const auto is_cut = [&](double limit, double sign) {
+    return std::ranges::any_of(samples, [&](const FactorSample& s) { return sign * (s.allowed.mid() - limit) > 2 * s.uncertainty; });
+  };
+  if (const double most = clearest.factor; most > 0.5 && is_cut(most, 1))
+    faults.push_back(on_factor("factor-capped", fmt::format("fog is never clearer than {:.2f}", most), most,
+                               [=](Interval f) { return clamp(f, {0, most}); }));
+  if (const double least = thickest.factor; least < 0.5 && is_cut(least, -1))
+    faults.push_back(on_factor("factor-floored", fmt::format("fog is never thicker than a factor of {:.2f}", least), 1 - least,
+                               [=](Interval f) { return clamp(f, {least, 1}); }));
 }
 
 /// The coarsest grid on which every measured factor lies.
-int factor_levels(const std::vector<FactorSample>& samples) {
+void fit_steps(const std::vector<FactorSample>& samples, std::vector<Fault>& faults) {
   constexpr double rounding = 0.6;  // Codes: a half, and a little for the colours' own.
   for (const int levels : {3, 4, 7, 8, 15, 16, 31, 32}) {
-    if (std::ranges::all_of(samples, [&](const FactorSample& s) {
-          return std::abs(s.factor - std::round(s.factor * levels) / levels) <= rounding * s.uncertainty;
-        }))
-      return levels;
+    const auto is_on_grid = [&](const FactorSample& s) {
+      return std::abs(s.factor - std::round(s.factor * levels) / levels) <= rounding * s.uncertainty;
+    };
+    if (!std::ranges::all_of(samples, is_on_grid)) continue;
+    faults.push_back(on_factor("factor-coarse", fmt::format("the factor moves in steps of 1/{}", levels), levels,
+                               [=](Interval f) { return quantised(f, 1.0 / levels); }));
+    return;
   }
-  return 0;
 }
 
 }  // namespace
 
-std::vector<Fault> kinds_of_fitted_fault() {
-  return {scaled_density(1), scaled_distance(1), scaled_factor(1), coarse_factor(1), other_range(0, 1)};
+std::string ratio_text(double ratio) {
+  constexpr double slight = 0.015;
+  const double scale = std::abs(ratio - 1) < slight || std::abs(ratio) < 0.1 ? 1000 : 100;
+  return fmt::format("{:.4g}", std::round(ratio * scale) / scale);
 }
 
-std::vector<FittedFault> fit_faults(const std::vector<FactorSample>& samples, const Hypothesis& hypothesis) {
-  LineFit factor, line;
-  std::vector<CurvePoint> points;
+std::vector<Fault> fit_curve(const std::vector<FactorSample>& samples, const Hypothesis& hypothesis) {
+  constexpr std::size_t most_points = 32;
+  const auto& curve = hypothesis[static_cast<std::size_t>(samples.front().group)]->curve;
+  std::vector<FactorSample> inner, points;
   std::set<long> distinct;
-  bool has_density = false;
   for (const auto& sample : samples) {
     if (!unclamped.contains(sample.factor)) continue;
-    const auto& curve = hypothesis[static_cast<std::size_t>(sample.group)]->curve;
-    points.push_back({curve, sample.distance, sample.factor});
-    has_density |= !curve.uses_range();
-    factor.add(std::clamp(curve.exact(sample.distance), 0.0, 1.0), sample.factor);
-    line.add(sample.distance, sample.factor);
+    inner.push_back(sample);
     distinct.insert(std::lround(sample.factor / distinct_factor));
   }
-  std::vector<FittedFault> faults;
-  const auto offer = [&](Fault (*make)(double), double ratio) {
-    if (ratio > 0 && std::isfinite(ratio)) faults.push_back({make(ratio), ratio});
-  };
-  const double scale = distance_scale(points);
-  if (has_density) offer(scaled_density, scale);
-  offer(scaled_distance, scale);
-  offer(scaled_factor, factor.ratio());
-  if (distinct.size() < convincing_symptoms) return faults;
-  if (const int levels = factor_levels(samples)) faults.push_back({coarse_factor(levels), 1.0 * levels});
-  const double end = -line.intercept() / line.slope(), start = end + 1 / line.slope();
-  if (!has_density && fits_float(start) && fits_float(end)) faults.push_back({other_range(start, end), 1});
+  for (std::size_t i = 0; i < inner.size(); i += 1 + inner.size() / most_points) points.push_back(inner[i]);
+  std::vector<Fault> faults;
+  for (const auto& bias : biases())
+    if (const auto k = bias.uses_range == !curve.uses_range() ? std::nullopt : fit(bias, curve, points)) faults.push_back(fault_of(bias, *k));
+  fit_limits(samples, faults);
+  if (distinct.size() >= convincing_symptoms) fit_steps(samples, faults);
   return faults;
+}
+
+const std::vector<Fault>& descriptions() {
+  static constexpr const char* any_way = "the factor is wrong, by a curve that is not known";
+  const auto described = [](const char* sentence, Interval (*widen)(Interval)) {
+    return Fault{"wrong-curve", {}, wherever_fogged(sentence), after_factor(widen), Cause::Breadth::Description, any_way};
+  };
+  static const std::vector<Fault> all = {
+      described( "fog is too thick, by a curve that is not known", [](Interval f) { return Interval(0, f.hi); }),
+      described( "fog is too thin, by a curve that is not known", [](Interval f) { return Interval(f.lo, 1); }),
+      described(any_way, [](Interval) { return Interval(0, 1); })};
+  return all;
 }
 
 }  // namespace fogcheck

@@ -5,16 +5,46 @@
 #include "reference/judge/search.hpp"
 
 namespace fogcheck {
+namespace {
 
-Detective::Detective(const Reference& judged_by, const Observation& observed, const Judgement& judgement,
-                     Deadline deadline)
+Parts broken_steps(const std::vector<StepCheck>& checks) {
+  Parts steps;
+  for (const auto& check : checks)
+    if (check.grade == Grade::Fail) steps.insert(check.step);
+  return steps;
+}
+
+/// A fitted parameter is itself a little off.
+double slack_of(const Fault* fault) { return fault && fault->fitted ? code_step(8) / 2 : 0; }
+
+}  // namespace
+
+std::string sentence_of(const Fault& fault, const Trace& trace, const Chosen& batches) {
+  for (const auto index : batches) {
+    const auto& batch = trace.batches[index];
+    Group group{batch.state, Shape::Point, nullptr, {.has_coords = true, .has_company = true}};
+    if (const auto* draw = std::get_if<Draw>(&batch.shape)) group.shape = draw->shape();
+    if (const auto* image = std::get_if<RasterImage>(&batch.shape)) group.raster = image->raster;
+    if (auto sentence = fault.misread(group); !sentence.empty()) return sentence;
+  }
+  return {};
+}
+
+Detective::Detective(const Reference& judged_by, const Observation& observed, const Judgement& judged,
+                     std::vector<Applied> given, Deadline deadline)
     : reference(judged_by),
       observation(observed),
-      judgement_(judgement),
+      judgement(judged),
+      wrong(broken_steps(judged.checks)),
+      given_(std::move(given)),
       deadline_(deadline),
-      witnesses_(judgement.witnesses) {
+      witnesses_(judged.witnesses) {
   for (const auto& miss : judgement.misses.examples) witnesses_.emplace_back(miss.pixel);
   if (judgement.misses.worst) witnesses_.emplace_back(judgement.misses.worst->pixel);
+  if (!given_.empty()) given_laws_ = laws_under(reference.fragments(), {});
+  if (judgement.image_grade != Grade::Fail) return;
+  wrong.insert(picture_part);
+  if (!given_.empty()) wrong = misfits(given_laws_, observation.image);
 }
 
 Observed Detective::without_alpha(const Observed& observed) {
@@ -23,72 +53,148 @@ Observed Detective::without_alpha(const Observed& observed) {
   return colors;
 }
 
+Chosen Detective::all_draws() const {
+  Chosen batches;
+  const auto& groups = reference.fragments().geometry().group_of_batch;
+  for (std::size_t i = 0; i < groups.size(); ++i)
+    if (groups[i] != no_group) batches.insert(i);
+  return batches;
+}
+
+Chosen Detective::worst_draw() const {
+  const auto& fragments = reference.fragments();
+  if (const auto& worst = judgement.misses.worst) {
+    const auto& top = fragments.coverage().run_at(worst->pixel.x, worst->pixel.y).layers.back();
+    if (fragments.group(top) != no_group) return {fragments.primitive(top).batch};
+  }
+  const auto all = all_draws();
+  return all.empty() ? all : Chosen{*all.rbegin()};
+}
+
+Candidates Detective::laws_under(const Fragments& fragments, const Applied& extra) const {
+  const auto& geometry = fragments.geometry();
+  Candidates candidates;
+  for (std::size_t index = 0; index < geometry.groups.size(); ++index) {
+    auto group = geometry.groups[index];
+    group.traits.has_company = !reference.the_case().scene.company.empty() && reference.driver().api != Api::Other;
+    std::vector<const Fault*> touching;
+    const auto apply = [&](const Applied& one) {
+      const auto is_here = [&](std::size_t batch) {
+        return batch < geometry.group_of_batch.size() && std::cmp_equal(geometry.group_of_batch[batch], index);
+      };
+      if (std::ranges::any_of(one.batches, is_here) && !one.fault->misread(group).empty()) touching.push_back(one.fault);
+    };
+    std::ranges::for_each(given_, apply);
+    apply(extra);
+    auto& laws = candidates.laws.emplace_back(legal_laws(group, reference.driver(), reference.demand(), fragments.buffer()));
+    for (const auto* fault : touching) {
+      for (auto& law : laws) {
+        if (!fault->bend) break;
+        fault->bend(group, law);
+        law.has_lanes = false;
+      }
+    }
+  }
+  return candidates;
+}
+
 std::optional<Choice> Detective::search(const Fragments& fragments, const Candidates& laws, const Observed& observed,
                                         double extra_slack, std::vector<Witness>& witnesses) const {
   stop_if_due(deadline_);
+  for (const auto& one : given_) extra_slack = std::max(extra_slack, slack_of(one.fault));
+  // A picture that only warns refutes no mistake that would have been as close.
+  if (judgement.image_grade != Grade::Fail) extra_slack += fragments.buffer().imprecision;
   const Comparison comparison{fragments, observed, reference.comparison(observed, extra_slack).slack, deadline_};
   auto choice = Search(comparison, laws, &witnesses, {}, Search::Mixtures::None).find_any();
-  if (!choice || !judgement_.misses.worst) return choice;
+  if (!choice || !judgement.misses.worst || judgement.image_grade != Grade::Fail) return choice;
   // A change that makes pixels undefined allows anything there, and so explains nothing.
   const auto hypothesis = laws.hypothesis(*choice);
-  const bool is_void = Inspector(comparison, hypothesis).at(judgement_.misses.worst->pixel).facts.top.undefined;
+  const bool is_void = Inspector(comparison, hypothesis).at(judgement.misses.worst->pixel).facts.top.undefined;
   const auto is_defined = [](const Law* law) { return law->is_defined || !law->has(Stage::Fog); };
-  const bool was_defined = std::ranges::all_of(reference.legal().hypothesis(judgement_.choice), is_defined);
+  const bool was_defined = std::ranges::all_of(reference.legal().hypothesis(judgement.choice), is_defined);
   return is_void || (was_defined && !std::ranges::all_of(hypothesis, is_defined)) ? std::nullopt : choice;
 }
 
-std::optional<Choice> Detective::explain(const Candidates& laws, const Observed& observed, double extra_slack) {
-  return search(reference.fragments(), laws, observed, extra_slack, witnesses_);
+Parts Detective::misfits(const Candidates& laws, const Observed& observed, double extra_slack) {
+  auto parts = wrong;
+  parts.erase(picture_part);
+  if (reference.trace().undefined) return parts;
+  if (auto choice = search(reference.fragments(), laws, observed, extra_slack, witnesses_))
+    last_choice_ = *std::move(choice);
+  else
+    parts.insert(picture_part);
+  return parts;
 }
 
-bool Detective::would_be_right(Trace trace, const RasterOptions& options, const Observed& observed) try {
+std::optional<Parts> Detective::misfits(const Fault& fault, const Chosen& batches) {
+  if (sentence_of(fault, reference.trace(), batches).empty()) return std::nullopt;
+  return misfits(laws_under(reference.fragments(), {&fault, batches}), observation.image, slack_of(&fault));
+}
+
+Parts Detective::misfits(Trace trace, const RasterOptions& options, const Observed& observed) {
+  auto parts = broken_steps(check_steps(reference.the_case().scene, trace, observation.readings));
+  if (!std::ranges::includes(wrong, parts) || trace.undefined) return parts;
+  parts.insert(picture_part);
   // Two sets of fragments must fit in memory together.
-  if (reference.fragments().layer_count() > limits::layers_per_case / 4) return false;
-  const auto checks = check_steps(reference.the_case().scene, trace, observation.readings);
-  if (std::ranges::count(checks, Grade::Fail, &StepCheck::grade) > 0) return false;
-  stop_if_due(deadline_);
-  const Fragments fragments(std::move(trace), options, reference.fragments().control());
-  const auto laws = legal_laws(fragments.geometry().groups, reference.driver(), reference.demand(), fragments.buffer());
-  auto witnesses = witnesses_;
-  std::erase_if(witnesses, [](const Witness& witness) { return std::holds_alternative<FigureIndex>(witness); });
-  return search(fragments, laws, observed, 0, witnesses).has_value();
-} catch (const InputError&) {
-  // The changed scene is past a limit.
-  return false;
+  if (reference.fragments().layer_count() > limits::layers_per_case / 4) return parts;
+  try {
+    stop_if_due(deadline_);
+    const Fragments fragments(std::move(trace), options, reference.fragments().control());
+    auto witnesses = witnesses_;
+    std::erase_if(witnesses, [](const Witness& witness) { return std::holds_alternative<FigureIndex>(witness); });
+    if (search(fragments, laws_under(fragments, {}), observed, 0, witnesses)) parts.erase(picture_part);
+    return parts;
+  } catch (const InputError&) {
+    // The changed scene is past a limit.
+    return parts;
+  }
 }
 
-void Detective::try_fault(const Fault& fault, std::optional<double> fitted) {
-  if (knows(fault.id)) return;
-  const auto& fragments = reference.fragments();
-  std::string sentence;
-  Candidates candidates;
-  for (std::size_t index = 0; index < fragments.geometry().groups.size(); ++index) {
-    auto group = fragments.geometry().groups[index];
-    auto own = fault.misread(group);
-    auto& laws = candidates.laws.emplace_back();
-    if (own.empty()) continue;
-    if (sentence.empty()) sentence = std::move(own);
-    laws = legal_laws(group, reference.driver(), reference.demand(), fragments.buffer());
-    for (auto& law : laws) {
-      if (!fault.bend) break;
-      fault.bend(group, law);
-      law.has_lanes = false;
-    }
+Parts Detective::explained_by(const std::optional<Parts>& misfits) const {
+  Parts parts;
+  if (misfits && std::ranges::includes(wrong, *misfits))
+    std::ranges::set_difference(wrong, *misfits, std::inserter(parts, parts.end()));
+  return parts;
+}
+
+bool Detective::offer(Cause cause, const Chosen& chosen) {
+  cause.explains = explained_by(cause.predict(*this, chosen));
+  if (cause.explains.empty()) return false;
+  cause.at = chosen;
+  causes.push_back(std::move(cause));
+  return true;
+}
+
+bool Detective::offer(const Fault& fault, const Chosen& batches) {
+  if (explained_by(misfits(fault, batches)).empty()) return false;
+  auto sentence = sentence_of(fault, reference.trace(), worst_draw());
+  if (sentence.empty()) sentence = sentence_of(fault, reference.trace(), batches);
+  auto& cause = causes.emplace_back(Cause{.id = fault.id,
+                                          .sentence = std::move(sentence),
+                                          .fitted = fault.fitted,
+                                          .breadth = fault.breadth,
+                                          .general = fault.general,
+                                          .rule = fault.rule,
+                                          .kin = fault.kin,
+                                          .variant = fault.variant,
+                                          .kind = Event::Kind::Draw,
+                                          .at = worst_draw()});
+  if (cause.only_describes()) {
+    cause.needs = is_fogged();
+    return true;
   }
-  if (sentence.empty()) return;
-  for (std::size_t index = 0; index < candidates.laws.size(); ++index)
-    if (candidates.laws[index].empty()) candidates.laws[index] = reference.legal().laws[index];
-  // A fitted parameter is itself a little off.
-  if (const auto choice = explain(candidates, observation.image, fitted ? code_step(8) / 2 : 0))
-    causes.push_back({fault.id, sentence, fitted, curve_of(candidates.hypothesis(*choice)),
-                      fitted ? Cause::Breadth::Curve : fault.breadth});
+  cause.fault = std::make_shared<Fault>(fault);
+  cause.predict = [own = cause.fault](Detective& other, const Chosen& chosen) { return other.misfits(*own, chosen); };
+  if (fault.breadth == Cause::Breadth::Curve)
+    cause.curve = curve_of(laws_under(reference.fragments(), {&fault, batches}).hypothesis(last_choice_));
+  return true;
 }
 
 /// The factor that the hypothesis gives at some measured pixels, against their right distance.
 std::vector<std::pair<double, double>> Detective::curve_of(const Hypothesis& hypothesis) const {
-  constexpr int points = 48;
+  constexpr int points = 24;
   const auto comparison = reference.comparison(observation.image);
-  auto samples = sample_factors(comparison, reference.legal().hypothesis(judgement_.choice), points);
+  auto samples = sample_factors(comparison, reference.legal().hypothesis(judgement.choice), points);
   std::erase_if(samples, [group = samples.empty() ? 0 : samples.front().group](const FactorSample& s) {
     return s.group != group;
   });

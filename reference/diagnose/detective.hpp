@@ -1,4 +1,4 @@
-// Tests ideas about one failure, and keeps those that explain all of it. Each throws OutOfTime once the time is up.
+// Tests ideas about what a driver did with one case. Each throws OutOfTime once the time is up.
 #pragma once
 
 #include "reference/diagnose/fault.hpp"
@@ -6,44 +6,73 @@
 
 namespace fogcheck {
 
+/// A wrong law, and the draws that follow it.
+struct Applied {
+  const Fault* fault = nullptr;
+  Chosen batches;
+};
+
 class Detective {
  public:
-  Detective(const Reference& reference, const Observation& observation, const Judgement& judgement, Deadline deadline);
+  /// The driver is taken to have the `given` faults, so that a second one beside them can be seen.
+  Detective(const Reference& reference, const Observation& observation, const Judgement& judgement,
+            std::vector<Applied> given, Deadline deadline);
 
   const Reference& reference;
   const Observation& observation;
+  const Judgement& judgement;
+  Parts wrong;  ///< What the given faults leave unexplained.
   std::vector<Cause> causes;
 
   [[nodiscard]] bool knows(const std::string& id) const { return std::ranges::count(causes, id, &Cause::id) > 0; }
+  [[nodiscard]] const Candidates& given_laws() const { return given_.empty() ? reference.legal() : given_laws_; }
 
-  void try_fault(const Fault& fault, std::optional<double> fitted = {});
+  /// The batches that draw, and the one of them that is most wrong.
+  [[nodiscard]] Chosen all_draws() const;
+  [[nodiscard]] Chosen worst_draw() const;
 
-  /// Whether one of these laws for each group explains the picture, as `observed` gives it.
-  std::optional<Choice> explain(const Candidates& laws, const Observed& observed, double extra_slack = 0);
+  /// Of those that are wrong, the parts that are no longer; none if another would be.
+  [[nodiscard]] Parts explained_by(const std::optional<Parts>& misfits) const;
 
-  /// Whether the driver would be right had it run this trace, which is rasterised anew.
-  bool would_be_right(Trace trace, const RasterOptions& options, const Observed& observed);
-  bool would_be_right(Trace trace) {
-    return would_be_right(std::move(trace), reference.fragments().options(), observation.image);
-  }
+  /// Each keeps the cause if it explains something.
+  bool offer(Cause cause, const Chosen& chosen);
+  bool offer(const Fault& fault, const Chosen& batches);
+
+  // What a Predict is made of.
+  std::optional<Parts> misfits(const Fault& fault, const Chosen& batches);
+  /// Had the driver run this trace, which is rasterised anew.
+  Parts misfits(Trace trace, const RasterOptions& options, const Observed& observed);
+  Parts misfits(Trace trace) { return misfits(std::move(trace), reference.fragments().options(), observation.image); }
+  /// Under one of these laws for each group.
+  Parts misfits(const Candidates& laws, const Observed& observed, double extra_slack = 0);
 
   /// The picture, with its alpha left out of the comparison.
   [[nodiscard]] static Observed without_alpha(const Observed& observed);
 
  private:
+  [[nodiscard]] Candidates laws_under(const Fragments& fragments, const Applied& extra) const;
   std::optional<Choice> search(const Fragments& fragments, const Candidates& laws, const Observed& observed,
                                double extra_slack, std::vector<Witness>& witnesses) const;
   [[nodiscard]] std::vector<std::pair<double, double>> curve_of(const Hypothesis& hypothesis) const;
 
-  const Judgement& judgement_;
+  std::vector<Applied> given_;
+  Candidates given_laws_;
   Deadline deadline_;
   std::vector<Witness> witnesses_;
+  Choice last_choice_;
 };
 
-/// Mistakes in handling state: a call that had no effect, a change that came too late, a pop that did too little.
-void try_lost_state(Detective& detective);
+/// The fault's sentence for the first of these batches that it could touch; empty if there is none.
+std::string sentence_of(const Fault& fault, const Trace& trace, const Chosen& batches);
 
-/// Mistakes in saving an image, and not in fog.
+/// Mistakes in handling state: a call that had no effect or set something else, a change that came too late, a pop that
+/// did too little.
+void try_lost_state(Detective& detective, const std::vector<Event>& events);
+
+/// What each wrong error and answer shows as a fact. Returns the steps that do not just follow from an earlier one.
+Parts tell_answers(Detective& detective);
+
+/// Mistakes in drawing or saving an image that are not in fog.
 void try_image_mistakes(Detective& detective);
 
 }  // namespace fogcheck

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "reference/diagnose/detective.hpp"
-
 namespace fogcheck {
 namespace {
 
@@ -28,92 +26,150 @@ std::string difference(const ModelName& drawn, const ModelName& asked) {
 void try_other_models(Detective& detective) {
   const auto& reference = detective.reference;
   const auto& demand = reference.demand();
-  auto groups = reference.fragments().geometry().groups;
-  if (groups.empty() || (!demand.required && !demand.fog_type)) return;
+  if (reference.legal().laws.empty() || (!demand.required && !demand.fog_type)) return;
   const auto& asked = reference.legal().laws.back().front().model.name();
-  for (auto& group : groups)
-    if (group.state.params.choice(Param::Distance) != gl::eye_plane)
-      group.state.params.set(Param::Distance, any_distance);
   for (const auto& model : named_models()) {
     const auto what = difference(model, asked);
-    const auto laws = legal_laws(groups, reference.driver(), {std::nullopt, &model}, reference.fragments().buffer());
-    if (!detective.knows(what) && detective.explain(laws, detective.observation.image))
-      detective.causes.push_back({what, fmt::format("{} ({}); {} was asked for{}", what, model.name, asked.name,
-                                                    demand.fog_type ? " by the case's numbered fog type" : "")});
+    if (detective.knows(what)) continue;
+    const auto predict = [&model](Detective& other, const Chosen&) -> std::optional<Parts> {
+      const auto& own = other.reference;
+      if (!own.demand().required && !own.demand().fog_type) return std::nullopt;
+      auto groups = own.fragments().geometry().groups;
+      for (auto& group : groups)
+        if (group.state.params.choice(Param::Distance) != gl::eye_plane)
+          group.state.params.set(Param::Distance, any_distance);
+      return other.misfits(legal_laws(groups, own.driver(), {std::nullopt, &model}, own.fragments().buffer()),
+                           other.observation.image);
+    };
+    detective.offer({.id = what,
+                     .sentence = fmt::format("{} ({}); {} was asked for{}", what, model.name, asked.name,
+                                             demand.fog_type ? " by the case's numbered fog type" : ""),
+                     .general = what + ", against the model that was asked for",
+                     .variant = static_cast<std::size_t>(&model - named_models().data()),
+                     .predict = predict},
+                    {0});
   }
+}
+
+std::optional<Parts> without_draws(Detective& detective, const Chosen& chosen) {
+  if (detective.reference.fragments().control()) return std::nullopt;
+  auto trace = detective.reference.trace();
+  for (auto index = chosen.rbegin(); index != chosen.rend(); ++index)
+    trace.batches.erase(trace.batches.begin() + static_cast<std::ptrdiff_t>(*index));
+  return detective.misfits(std::move(trace));
 }
 
 /// These change what is covered, so no law can express them.
 void try_coverage(Detective& detective) {
   const auto& fragments = detective.reference.fragments();
-  const auto& groups = fragments.geometry().groups;
-  if (groups.empty()) return;
-  auto clears = fragments.trace();
-  std::erase_if(clears.batches, [](const Batch& batch) { return !std::holds_alternative<Clear>(batch.shape); });
-  if (!fragments.control() && detective.would_be_right(std::move(clears)))
-    detective.causes.push_back({"nothing-drawn", "nothing was drawn", {}, {}, Cause::Breadth::Symptom});
+  const auto& image = detective.observation.image;
+  const Cause absent{.id = "nothing-drawn",
+                     .sentence = "nothing was drawn",
+                     .breadth = Cause::Breadth::Symptom,
+                     .kind = Event::Kind::Draw,
+                     .predict = without_draws};
+  if (detective.offer(absent, detective.all_draws())) return;
+  if (detective.all_draws().size() > 1 && detective.offer(absent, detective.worst_draw())) return;
 
   auto options = fragments.options();
   options.point_stray = 0.5;
   const auto has_wide_points = [](const Group& g) {
     return !g.raster && g.shape == Shape::Point && g.state.params.number(Param::PointSize) > 1;
   };
-  if (!detective.knows("nothing-drawn") && std::ranges::any_of(groups, has_wide_points) &&
-      detective.would_be_right(fragments.trace(), options, detective.observation.image))
-    detective.causes.push_back({"points-displaced", "wide points are rightly fogged, but out of place"});
+  if (std::ranges::any_of(fragments.geometry().groups, has_wide_points) &&
+      !detective.misfits(fragments.trace(), options, image).contains(picture_part))
+    detective.causes.push_back({.id = "points-displaced",
+                                .sentence = "wide points are rightly fogged, but out of place",
+                                .breadth = Cause::Breadth::Plain,
+                                .blame = Blame::Other});
 }
 
-void try_fits(Detective& detective) {
-  constexpr int samples = 1000;
+void try_laws(Detective& detective, const Chosen& batches) {
+  constexpr int most_samples = 200;
+  for (const auto& fault : named_faults()) detective.offer(fault, batches);
   const auto& reference = detective.reference;
   // Distances are taken under the nominal model: the closest one may be close by chance.
-  const auto nominal = reference.legal().hypothesis(reference.legal().nominal());
-  for (const auto& [fault, value] :
-       fit_faults(sample_factors(reference.comparison(detective.observation.image), nominal, samples), nominal))
-    detective.try_fault(fault, value);
+  const auto nominal = detective.given_laws().hypothesis(detective.given_laws().nominal());
+  auto samples = sample_factors(reference.comparison(detective.observation.image), nominal, most_samples);
+  const int worst = reference.fragments().geometry().group_of_batch[*detective.worst_draw().begin()];
+  std::erase_if(samples, [&](const FactorSample& sample) { return sample.group != worst; });
+  if (samples.empty()) return;
+  for (const auto& faults : {fit_curve(samples, nominal), fit_color(samples, nominal)})
+    for (const auto& fault : faults) detective.offer(fault, batches);
 }
 
 void try_pixel_causes(Detective& detective) {
-  const auto& reference = detective.reference;
-  const auto& image = detective.observation.image;
+  const auto known = detective.causes.size();
   try_other_models(detective);
-  // A driver's pixels are read by fogcheck's own worker, so no mistake can come from saving them.
-  if (reference.driver().api == Api::Other) try_image_mistakes(detective);
+  try_image_mistakes(detective);
+  if (detective.all_draws().empty()) return;
   try_coverage(detective);
-  for (const auto& fault : named_faults()) detective.try_fault(fault);
-  try_fits(detective);
-  if (detective.causes.empty() && image.bits[3] > 0 &&
-      detective.explain(reference.legal(), Detective::without_alpha(image)))
-    detective.causes.push_back({std::string(alpha_only_cause), "only alpha is wrong", {}, {}, Cause::Breadth::Symptom});
+  try_laws(detective, detective.all_draws());
+  const auto names_it = [](const Cause& cause) { return !cause.only_describes(); };
+  // A bug's conditions may hold for one draw and not for the others.
+  if (detective.given_laws().laws.size() > 1 && std::ranges::none_of(std::span(detective.causes).subspan(known), names_it))
+    try_laws(detective, detective.worst_draw());
+  std::ranges::stable_partition(detective.causes, names_it);
+}
+
+/// The narrowest that is true comes first.
+void describe_picture(Detective& detective) {
+  const auto& image = detective.observation.image;
+  const auto is_exact = [](const Cause& cause) { return cause.breadth == Cause::Breadth::Symptom; };
+  if (std::ranges::any_of(detective.causes, is_exact)) return;
+  const auto measured = std::ranges::find_if(detective.causes, &Cause::only_describes) - detective.causes.begin();
+  for (const auto& fault : descriptions()) {
+    if (!detective.offer(fault, detective.all_draws())) continue;
+    std::rotate(detective.causes.begin() + measured, detective.causes.end() - 1, detective.causes.end());
+    return;
+  }
+  if (image.bits[3] > 0 && !detective.misfits(detective.given_laws(), Detective::without_alpha(image)).contains(picture_part))
+    detective.causes.insert(detective.causes.begin() + measured, {.id = "alpha-only",
+                                                                  .sentence = "only alpha is wrong",
+                                                                  .breadth = Cause::Breadth::Description,
+                                                                  .rule = "BLEND-ALPHA",
+                                                                  .kind = Event::Kind::Draw,
+                                                                  .at = detective.worst_draw(),
+                                                                  .needs = is_fogged()});
 }
 
 }  // namespace
 
 Diagnosis diagnose(const Reference& reference, const Observation& observation, const Judgement& judgement,
-                   std::chrono::steady_clock::duration time) {
+                   std::vector<Applied> given, std::chrono::steady_clock::duration time) {
+  using enum Cause::Breadth;
   const auto& image = observation.image;
-  if (image.width != reference.trace().width || image.height != reference.trace().height)
-    return {{{"wrong-size", judgement.message}}, {}};
-  const auto broken = std::ranges::find(judgement.checks, Grade::Fail, &StepCheck::grade);
-  const bool steps_hold = broken == judgement.checks.end();
-  if (steps_hold && judgement.bad_pixels == 0) return {{{"ruled-out", judgement.message}}, {}};
+  if (image.width != reference.trace().width || image.height != reference.trace().height) {
+    auto diagnosis = observed("wrong-size", judgement.message, Plain, Blame::Other);
+    diagnosis.causes.front().general = "the image is not of the case's size";
+    return diagnosis;
+  }
+  const bool steps_hold = std::ranges::count(judgement.checks, Grade::Fail, &StepCheck::grade) == 0;
+  if (steps_hold && !judgement.outside_fog.empty())
+    return observed("outside: " + judgement.outside_fog, judgement.outside_fog + " with fog off too", Description, Blame::Other);
+  if (steps_hold && judgement.bad_pixels == 0) return observed("ruled-out", judgement.message, Plain);
 
-  Detective detective(reference, observation, judgement, std::chrono::steady_clock::now() + time);
-  Diagnosis diagnosis;
+  Detective detective(reference, observation, judgement, std::move(given), std::chrono::steady_clock::now() + time);
+  Diagnosis diagnosis{.symptoms = symptoms_of(judgement.misses), .parts = steps_hold ? detective.wrong : tell_answers(detective)};
+  auto facts = std::exchange(detective.causes, {});
+  const bool is_pictured = detective.wrong.contains(picture_part) && judgement.outside_fog.empty();
   try {
-    // Leaving out a call that must be refused would only take its error away.
-    if (steps_hold || reference.the_case().scene.steps[broken->step].stated_error == gl::no_error)
-      try_lost_state(detective);
-    if (steps_hold) try_pixel_causes(detective);
+    if (judgement.outside_fog.empty()) try_lost_state(detective, events_of(reference.the_case().scene, reference.trace()));
+    if (is_pictured) try_pixel_causes(detective);
+    if (is_pictured && steps_hold) describe_picture(detective);
   } catch (const OutOfTime&) {
     diagnosis.ran_out_of_time = true;
   }
-  diagnosis.causes = std::move(detective.causes);
-  // What the driver answered is a fact, so it needs no symptoms to back it.
-  if (steps_hold)
-    diagnosis.symptoms = symptoms_of(judgement.misses);
-  else if (diagnosis.causes.empty())
-    diagnosis.causes.push_back({broken->subject, broken->complaint});
+  diagnosis.causes = std::move(facts);
+  std::ranges::move(detective.causes, std::back_inserter(diagnosis.causes));
+  if (is_pictured && steps_hold) {
+    const auto draw = detective.worst_draw();
+    diagnosis.causes.push_back({.id = "wrong-pixels",
+                                .sentence = "pixels are wrong, in no way that is known",
+                                .breadth = Description,
+                                .kind = draw.empty() ? Event::Kind::Case : Event::Kind::Draw,
+                                .at = draw.empty() ? Chosen{0} : draw});
+  }
   return diagnosis;
 }
 

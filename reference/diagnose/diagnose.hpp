@@ -1,16 +1,15 @@
-// Tries the named faults on a failure.
+// Finds every cause that fits one failure. Which of them is claimed is for the run as a whole to decide.
 #pragma once
 
-#include "reference/diagnose/cause.hpp"
-#include "reference/judge/judge.hpp"
+#include "reference/diagnose/detective.hpp"
 
 namespace fogcheck {
 
 /// After this long, it gives the causes that it has found so far.
 inline constexpr std::chrono::seconds diagnosis_time{10};
 
-/// For a verdict of Fail.
+/// For a verdict of Fail, or a fault outside fog. Each of its parts gets at least a description.
 Diagnosis diagnose(const Reference& reference, const Observation& observation, const Judgement& judgement,
-                   std::chrono::steady_clock::duration time = diagnosis_time);
+                   std::vector<Applied> given = {}, std::chrono::steady_clock::duration time = diagnosis_time);
 
 }  // namespace fogcheck

@@ -7,30 +7,44 @@
 
 namespace fogcheck {
 
+using Bend = std::function<void(const Group&, Law&)>;
+
 struct Fault {
   std::string id;
   std::string_view rule;  ///< The one that it breaks first of all, where that is plain.
   /// Makes the state what the driver took it to be, and returns the sentence; empty if it could not touch this group.
   std::function<std::string(Group&)> misread;
   /// Then changes each law that would be legal in that state.
-  std::function<void(const Group&, Law&)> bend = {};
+  Bend bend = {};
   Cause::Breadth breadth = Cause::Breadth::Specific;
+  // As in Cause.
+  std::string general = {};
+  std::string_view kin = {};
+  std::size_t variant = 0;
+  std::optional<double> fitted = {};
 };
 
 const std::vector<Fault>& named_faults();
 
-struct FittedFault {
-  Fault fault;
-  double value;
-};
+/// Mistakes in the curve, each with the parameter that best fits the measured factors.
+std::vector<Fault> fit_curve(const std::vector<FactorSample>& samples, const Hypothesis& hypothesis);
 
-/// Mistakes in the curve's parameters, fitted to measured factors.
-std::vector<FittedFault> fit_faults(const std::vector<FactorSample>& samples, const Hypothesis& hypothesis);
+/// Mistakes in the fog colour, from the colour that the pixels tend to.
+std::vector<Fault> fit_color(const std::vector<FactorSample>& samples, const Hypothesis& hypothesis);
 
-/// One of each kind that fit_faults() may give.
-std::vector<Fault> kinds_of_fitted_fault();
+/// Wide laws that say only which way a picture is wrong, the narrowest first.
+const std::vector<Fault>& descriptions();
+
+/// A `misread` that changes nothing.
+std::function<std::string(Group&)> wherever_fogged(std::string sentence);
 
 /// A `bend` that passes each factor through `change`.
-std::function<void(const Group&, Law&)> after_factor(std::function<Interval(Interval)> change);
+Bend after_factor(std::function<Interval(Interval)> change);
+
+/// A `bend` that passes each distance through `change`.
+Bend before_factor(std::function<Interval(const FogCurve&, Interval)> change);
+
+/// With as many digits as a measurement of it can bear.
+std::string ratio_text(double ratio);
 
 }  // namespace fogcheck

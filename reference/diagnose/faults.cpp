@@ -13,7 +13,7 @@ namespace {
 using Text = std::string;
 using When = std::function<bool(const Group&)>;
 using Misread = std::function<void(ParamValues&)>;
-using Bend = std::function<void(const Group&, Law&)>;
+
 using enum Cause::Breadth;
 
 /// A row's id, its rule and its sentence.
@@ -35,9 +35,7 @@ When is_on(Param param) {
 When has_mode(int mode) {
   return [=](const Group& g) { return g.state.curve().mode() == mode; };
 }
-When draws(Shape shape) {
-  return [=](const Group& g) { return !g.raster && g.shape == shape; };
-}
+
 
 /// A mistake in the fogged groups that meet a condition.
 Fault in_state(Name name, When when, std::function<void(State&)> change, Cause::Breadth breadth = Specific) {
@@ -76,13 +74,7 @@ void switch_off(State& state) {
   state.program.fog_options.clear();
 }
 
-Bend before_factor(Interval (*change)(const FogCurve&, Interval)) {
-  return [=](const Group&, Law& law) {
-    law.factor = [=](const FogCurve& curve, Interval c, Interval bounds) {
-      return gl_factor(curve, change(curve, c), bounds);
-    };
-  };
-}
+
 
 Bend bounded_by(Interval bounds) {
   return [=](const Group&, Law& law) { law.factor_bounds = bounds; };
@@ -118,20 +110,17 @@ Bend fog_after(Stage earlier) {
 }
 
 Fault wrong_mode(const Token& drawn, const Token& asked, std::string_view rule) {
-  return in_state({fmt::format("{}-for-{}", drawn.name, asked.name), rule,
+  auto fault = in_state({fmt::format("{}-for-{}", drawn.name, asked.name), rule,
                    fmt::format("matches {}; {} was asked for", drawn.gl_name.substr(3), asked.gl_name.substr(3))},
                   has_mode(asked.value), [mode = drawn.value](State& state) { set_mode(state, mode); });
+  fault.kin = "mode";
+  return fault;
 }
 
-/// The sentence is given the density that was set.
 Fault wrong_density(Name name, When when, double (*actual)(double)) {
-  return {name.id, name.rule, [=, formula = std::move(name.sentence), when = std::move(when)](Group& group) {
-            if (!group.state.shows_fog() || uses_range(group) || !when(group)) return Text();
-            const double density = group.state.params.number(Param::Density);
-            group.state.params.set(Param::Density, actual(density));
-            return fmt::format("density acts as {:.3g}, which is {}", actual(density),
-                               fmt::format(fmt::runtime(formula), fmt::format("{:.3g}", density)));
-          }};
+  name.sentence = "density acts as " + name.sentence;
+  return in_params(std::move(name), [when = std::move(when)](const Group& g) { return !uses_range(g) && when(g); },
+                   [=](ParamValues& p) { p.set(Param::Density, actual(p.number(Param::Density))); });
 }
 
 enum class Interpolation : std::uint8_t { Perspective, OnScreen };
@@ -191,32 +180,36 @@ Interval opaque_alpha(Interval /*alpha*/, Interval /*factor*/, double /*fog*/) {
 Interval factor_as_alpha(Interval /*alpha*/, Interval factor, double /*fog*/) { return factor; }
 Interval scaled_alpha(Interval alpha, Interval factor, double /*fog*/) { return alpha * factor; }
 
+/// With company it shows in the control, whose fog colour is the inverse of the scene's.
+Fault applied_when_off() {
+  const auto misread = [](Group& group) {
+    const bool is_off = !group.state.shows_fog() && !group.state.params.on(Param::Enabled);
+    group.traits.has_company &= !is_off;
+    if (is_off) group.state.params.set(Param::Enabled, 1);
+    return is_off || group.traits.has_company ? "fog was applied while it was disabled" : "";
+  };
+  const auto bend = [](const Group& group, Law& law) {
+    if (!group.traits.has_company) return;
+    law.mix = [](ColorRange& color, Interval factor, const Color& fog) {
+      for (std::size_t i = 0; i < 3; ++i) color[i] = color[i] + blend(factor, 0, 2 * fog[i] - 1);
+    };
+  };
+  return {"applied-when-off", "BLEND-OFF", misread, bend};
+}
+
 std::vector<Fault> presence_faults() {
-  const auto inverted = [](const Group& g) { return uses_range(g) && g.state.curve().start > g.state.curve().end; };
+  
   const auto under_shader = [](Group& group) {
     auto& state = group.state;
     if (state.shows_fog() || !state.params.on(Param::Enabled)) return "";
     state.program.fragment = FragmentStage::Fixed;
     return "fixed fog was applied on top of a fragment shader";
   };
-  return {in_state({"inverted-off", "EQ-INVERTED", "inverted fog was switched off"}, inverted, switch_off, Absence),
-          in_state({"not-applied-to-images", "BLEND-RGB", "fog was not applied to bitmaps and pixel rectangles"},
-                   is_image, switch_off, Absence),
-          in_law({"images-at-zero", {}, "bitmaps and pixel rectangles were fogged as if at distance 0"}, is_image,
+  return {in_law({"images-at-zero", {}, "bitmaps and pixel rectangles were fogged as if at distance 0"}, is_image,
                  before_factor([](const FogCurve&, Interval) { return Interval(0); })),
-          in_state({"not-applied-to-points", "BLEND-RGB", "fog was not applied to points"}, draws(Shape::Point),
-                   switch_off, Absence),
-          in_state({"not-applied-to-lines", "BLEND-RGB", "fog was not applied to lines"}, draws(Shape::Line),
-                   switch_off, Absence),
           in_state({"not-applied", "BLEND-RGB", "fog was not applied"}, always, switch_off, Symptom),
           in_law({"full-fog", {}, "the fog was at its thickest everywhere"}, always, bounded_by(0), Symptom),
-          {"applied-when-off",
-           {},
-           [](Group& group) {
-             if (group.state.shows_fog() || group.state.params.on(Param::Enabled)) return "";
-             group.state.params.set(Param::Enabled, 1);
-             return "fog was applied while it was disabled";
-           }},
+          applied_when_off(),
           {"over-shader", {}, under_shader, [](const Group&, Law& law) {
              std::erase_if(law.before_tests,
                            [](Stage stage) { return stage == Stage::Texture || stage == Stage::Sum; });
@@ -245,17 +238,17 @@ std::vector<Fault> parameter_faults() {
   };
   const Name truncated{"range-truncated", "EQ-LINEAR", "start or end lost its fraction"};
   return {
-      wrong_density({"density-log2e", "EQ-EXP", "{} x log2(e)"}, always, [](double d) { return d * log2e; }),
-      wrong_density({"density-ln2", "EQ-EXP", "{} x ln(2): a power of 2 stands for exp"}, always,
+      wrong_density({"density-log2e", "EQ-EXP", "log2(e) times what was set"}, always, [](double d) { return d * log2e; }),
+      wrong_density({"density-ln2", "EQ-EXP", "ln(2) times what was set: a power of 2 stands for exp"}, always,
                     [](double d) { return d * ln2; }),
-      wrong_density({"density-sqrt-log2e", "EQ-EXP2", "{} x sqrt(log2(e))"}, has_mode(gl::exp2),
+      wrong_density({"density-sqrt-log2e", "EQ-EXP2", "sqrt(log2(e)) times what was set"}, has_mode(gl::exp2),
                     [](double d) { return d * std::sqrt(log2e); }),
-      wrong_density({"density-sqrt-ln2", "EQ-EXP2", "{} x sqrt(ln(2)): a power of 2 stands for exp"},
+      wrong_density({"density-sqrt-ln2", "EQ-EXP2", "sqrt(ln(2)) times what was set: a power of 2 stands for exp"},
                     has_mode(gl::exp2), [](double d) { return d * std::sqrt(ln2); }),
-      wrong_density({"density-unsquared", "EQ-EXP2", "sqrt({}): EXP2 squares the distance only"}, has_mode(gl::exp2),
+      wrong_density({"density-unsquared", "EQ-EXP2", "the square root of what was set: EXP2 squares the distance only"}, has_mode(gl::exp2),
                     [](double d) { return std::sqrt(d); }),
-      wrong_density({"density-squared", "EQ-EXP", "{} squared"}, always, [](double d) { return d * d; }),
-      wrong_density({"density-clamped", "EQ-DENSITY-RANGE", "{} clamped to 1"}, always,
+      wrong_density({"density-squared", "EQ-EXP", "the square of what was set"}, always, [](double d) { return d * d; }),
+      wrong_density({"density-clamped", "EQ-DENSITY-RANGE", "if clamped to 1"}, always,
                     [](double d) { return std::min(d, 1.0); }),
       in_state({"distance-unsquared", "EQ-EXP2", "EXP2 squares the density only"}, has_mode(gl::exp2),
                [](State& state) {
@@ -274,6 +267,7 @@ std::vector<Fault> parameter_faults() {
       in_params(truncated, uses_range, [](ParamValues& p) { p.set(End, std::trunc(p.number(End))); }),
       in_law({"exp-from-start", {}, "exponential fog begins only at FOG_START"}, std::not_fn(uses_range),
              before_factor([](const FogCurve& curve, Interval c) { return clamp(c - curve.start, {0, infinity}); })),
+      in_params({"density-ignored", "EQ-EXP", "density acts as 1"}, std::not_fn(uses_range), set(Density, 1)),
       in_params({"start-ignored", "EQ-LINEAR", "start acts as 0"}, uses_range, set(Start, 0))};
 }
 
@@ -336,6 +330,14 @@ std::vector<Fault> distance_faults() {
                   [](const Corner& c, const ParamValues& p) { return (clip_z(c, p) + clip_w(c, p)) * 0.5; }),
       wrong_input("object-z", "z before the modelview matrix",
                   [](const Corner& c, const ParamValues&) { return Interval(std::abs(c.object[2])); }),
+      in_law({"scale-left-out", {}, "the modelview's scale was left out of the distance"}, is_measured,
+             [](const Group& group, Law& law) {
+               const auto& m = group.state.modelview;
+               const double scale = std::hypot(m[2], m[6], m[10]);
+               before_factor([=](const FogCurve&, Interval c) { return c * (1 / scale); })(group, law);
+             }, Curve),
+      in_law({"zero-distance", {}, "the distance acts as 0"}, std::not_fn(is_image),
+             before_factor([](const FogCurve&, Interval) { return Interval(0); }), Curve),
       in_law({"screen-linear", "INTERP-PERSP", "fog was interpolated with no perspective correction"}, always,
              [](const Group&, Law& law) { law.model.affine_fog = true; }),
       in_law({"flat", {}, "flat shading made the fog flat too"}, is_on(Param::FlatShading), [](const Group&, Law& law) {
@@ -402,10 +404,22 @@ std::vector<Fault> stage_faults() {
 
 }  // namespace
 
+std::function<std::string(Group&)> wherever_fogged(std::string sentence) {
+  return [sentence = std::move(sentence)](Group& group) { return group.state.shows_fog() ? sentence : Text(); };
+}
+
 Bend after_factor(std::function<Interval(Interval)> change) {
   return [change = std::move(change)](const Group&, Law& law) {
-    law.factor = [change](const FogCurve& curve, Interval distance, Interval bounds) {
-      return change(gl_factor(curve, distance, bounds));
+    law.factor = [change, inner = law.factor](const FogCurve& curve, Interval distance, Interval bounds) {
+      return change(inner(curve, distance, bounds));
+    };
+  };
+}
+
+Bend before_factor(std::function<Interval(const FogCurve&, Interval)> change) {
+  return [change = std::move(change)](const Group&, Law& law) {
+    law.factor = [change, inner = law.factor](const FogCurve& curve, Interval distance, Interval bounds) {
+      return inner(curve, change(curve, distance), bounds);
     };
   };
 }
@@ -417,16 +431,12 @@ const std::vector<Fault>& named_faults() {
       for (const auto& curve : curves) faults.emplace_back(curve).breadth = Curve;
     for (const auto& more : {distance_faults(), color_faults(), stage_faults()})
       std::ranges::copy(more, std::back_inserter(faults));
+    for (std::size_t i = 0; i < faults.size(); ++i) faults[i].variant = i;
     return faults;
   }();
   return all;
 }
 
-std::string_view rule_broken_by(std::string_view cause_id) {
-  static const auto fitted = kinds_of_fitted_fault();
-  for (const auto* faults : {&named_faults(), &fitted})
-    if (const auto found = std::ranges::find(*faults, cause_id, &Fault::id); found != faults->end()) return found->rule;
-  return cause_id == alpha_only_cause ? "BLEND-ALPHA" : "";
-}
+
 
 }  // namespace fogcheck

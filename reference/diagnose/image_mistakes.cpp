@@ -52,44 +52,119 @@ bool is_opaque(const Image& image) {
   return true;
 }
 
-}  // namespace
+bool is_black(const Image& image) {
+  for (int y = 0; y < image.height; ++y)
+    for (int x = 0; x < image.width; ++x)
+      if (const auto c = image.at(x, y); c[0] != 0 || c[1] != 0 || c[2] != 0) return false;
+  return true;
+}
 
-void try_image_mistakes(Detective& detective) {
+/// Whether each wrong pixel lies at an edge, between the colours that are due around it.
+bool is_antialiased(const Detective& detective) {
+  const auto& fragments = detective.reference.fragments();
   const auto& image = detective.observation.image;
-  const auto& reference = detective.reference;
-  if (reference.trace().target != Target::Rgba) return;
-  if (std::ranges::all_of(image.bytes, [](std::uint8_t byte) { return byte == 0; }))
-    detective.causes.push_back(
-        {"blank", "nothing was drawn, not even the background", {}, {}, Cause::Breadth::Symptom});
-  // Screenshots are often saved opaque, on top of whatever else is wrong with them.
-  const bool opaque = is_opaque(image);
-  if (opaque && detective.explain(reference.legal(), Detective::without_alpha(image))) {
-    detective.causes.push_back(
-        {"saved-opaque",
-         "only alpha is wrong: it is 1 throughout. With no alpha of your own, save as RGB, or declare 0 alpha bits"});
+  const auto comparison = detective.reference.comparison(image);
+  const auto hypothesis = detective.reference.legal().hypothesis(detective.judgement.choice);
+  Inspector inspector(comparison, hypothesis);
+  const auto is_mixture = [&](Pixel pixel) {
+    ColorRange around;
+    around.fill(Interval::empty());
+    std::set<PrimitiveId> tops;
+    for (int y = std::max(pixel.y - 1, 0); y <= std::min(pixel.y + 1, image.height - 1); ++y) {
+      for (int x = std::max(pixel.x - 1, 0); x <= std::min(pixel.x + 1, image.width - 1); ++x) {
+        const auto seen = inspector.at({x, y});
+        tops.insert(seen.run.layers.back().primitive);
+        for (const auto& option : seen.facts.allowed)
+          for (std::size_t i = 0; i < 4; ++i) around[i] = hull(around[i], option.color[i]);
+      }
+    }
+    const auto color = image.at(pixel.x, pixel.y);
+    return tops.size() > 1 && std::ranges::all_of(std::array{0U, 1U, 2U}, [&](std::size_t i) {
+             return around[i].excess(color[i]) <= code_step(8);
+           });
+  };
+  const auto& misses = detective.judgement.misses;
+  if (!misses.worst || !is_mixture(misses.worst->pixel) || fragments.control()) return false;
+  // A mixture is like neither side, as a pixel that is only out of place would be.
+  const auto worst = inspector.at(misses.worst->pixel).color;
+  bool holds = true, is_own_color = true;
+  for_each_pixel(fragments, {}, [&](const Run& run, int x) {
+    if (!holds) return;
+    const auto seen = inspector.at(run, x);
+    is_own_color &= seen.fit.is_bad() || seen.color != worst;
+    holds = !seen.fit.is_bad() || is_mixture({x, run.y});
+  });
+  return holds && is_own_color;
+}
+
+/// Screenshots are often saved opaque, on top of whatever else is wrong with them.
+void offer(Detective& detective, const char* id, const std::string& sentence,
+           const std::function<Parts(Detective&, bool without_alpha)>& misfits) {
+  for (const bool without_alpha : {false, true}) {
+    const Cause cause{.id = id,
+                      .sentence = sentence + (without_alpha ? ", and alpha is 1 throughout" : ""),
+                      .general = sentence,
+                      .blame = Blame::Other,
+                      .predict = [misfits](Detective& other, const Chosen&) {
+                        return misfits(other, is_opaque(other.observation.image));
+                      }};
+    if (without_alpha && !is_opaque(detective.observation.image)) return;
+    if (misfits(detective, without_alpha).contains(picture_part)) continue;
+    detective.causes.push_back(cause);
     return;
   }
-  const auto offer = [&](const char* id, const std::string& sentence, const Observed& observed, const auto& explains) {
-    if (explains(observed))
-      detective.causes.push_back({id, sentence});
-    else if (opaque && explains(Detective::without_alpha(observed)))
-      detective.causes.push_back({id, sentence + ", and alpha is 1 throughout"});
-  };
+}
+
+Observed shown(const Observed& observed, bool without_alpha) {
+  return without_alpha ? Detective::without_alpha(observed) : observed;
+}
+
+void try_saving_mistakes(Detective& detective) {
+  const auto& image = detective.observation.image;
+  if (is_opaque(image) && !detective.misfits(detective.given_laws(), shown(image, true)).contains(picture_part)) {
+    detective.causes.push_back(
+        {.id = "saved-opaque",
+         .sentence = "only alpha is wrong: it is 1 throughout. With no alpha of your own, save as RGB, or declare 0 alpha bits",
+         .blame = Blame::Other,
+         .predict = [](Detective& other, const Chosen&) {
+           auto parts = other.misfits(other.given_laws(), shown(other.observation.image, true));
+           if (!is_opaque(other.observation.image)) parts.insert(picture_part);
+           return parts;
+         }});
+    return;
+  }
   for (const auto& mistake : mistakes)
-    offer(mistake.id, mistake.sentence, {image.bits, [&](Pixel pixel) { return mistake.undo(image, pixel); }},
-          [&](const Observed& observed) {
-            return detective.explain(reference.legal(), observed, mistake.slack).has_value();
-          });
+    offer(detective, mistake.id, mistake.sentence, [&mistake](Detective& other, bool without_alpha) {
+      const auto& own = other.observation.image;
+      const Observed undone{own.bits, [&](Pixel pixel) { return mistake.undo(own, pixel); }};
+      return other.misfits(other.given_laws(), shown(undone, without_alpha), mistake.slack);
+    });
 
   const auto is_translucent = [](const Corner& corner) { return corner.unclamped_color[3] < 1; };
   const auto blends = [](const Group& group) { return group.state.params.on(Param::Blend); };
-  const auto& geometry = reference.fragments().geometry();
+  const auto& geometry = detective.reference.fragments().geometry();
   if (std::ranges::none_of(geometry.corners, is_translucent) || std::ranges::all_of(geometry.groups, blends)) return;
-  auto blending = reference.trace();
-  for (auto& batch : blending.batches) batch.state.params.set(Param::Blend, 1);
-  offer("blended", "alpha blending was left on", image, [&](const Observed& observed) {
-    return detective.would_be_right(blending, reference.fragments().options(), observed);
+  offer(detective, "blended", "alpha blending was left on", [](Detective& other, bool without_alpha) {
+    auto blending = other.reference.trace();
+    for (auto& batch : blending.batches) batch.state.params.set(Param::Blend, 1);
+    return other.misfits(std::move(blending), other.reference.fragments().options(), shown(other.observation.image, without_alpha));
   });
+}
+
+}  // namespace
+
+void try_image_mistakes(Detective& detective) {
+  if (detective.reference.trace().target != Target::Rgba) return;
+  const auto tell = [&](const char* id, const char* sentence) {
+    detective.causes.push_back({.id = id, .sentence = sentence, .breadth = Cause::Breadth::Plain, .blame = Blame::Other});
+  };
+  if (is_antialiased(detective)) tell("antialiased", "edges are antialiased, and the rest is right");
+  // A driver's pixels are read by fogcheck's own worker, so no mistake can come from saving them.
+  if (detective.reference.driver().api != Api::Other) return;
+  if (is_black(detective.observation.image))
+    tell("blank", "the picture is all black, as when it is read before it is drawn, or after its buffer is swapped");
+  else
+    try_saving_mistakes(detective);
 }
 
 }  // namespace fogcheck

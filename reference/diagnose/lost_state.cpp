@@ -1,92 +1,157 @@
+// Each mistake here is a change to the scene's steps, under which the driver would have been right.
 #include <fmt/format.h>
 
-#include <set>
+#include <map>
 
 #include "reference/diagnose/detective.hpp"
 
 namespace fogcheck {
 namespace {
 
-std::string param_name(Param param) {
-  return param == Param::Enabled ? "the GL_FOG enable" : std::string(info(param).gl_name);
-}
+using Kind = Event::Kind;
 
-/// `change` says whether it changed anything.
-template <class Change>
-void try_steps(Detective& detective, Cause cause, const Change& change) {
-  auto scene = detective.reference.the_case().scene;
-  if (change(scene.steps) && detective.would_be_right(trace_scene(scene, detective.reference.driver())))
-    detective.causes.push_back(std::move(cause));
-}
-
-void try_ignored(Detective& detective, Param param, Via via) {
-  const auto& form = info(via);
-  Cause cause{fmt::format("ignored-{}-via-{}", info(param).name, form.token.name),
-              fmt::format("{} did not set {}", form.fog_function, param_name(param))};
-  try_steps(detective, std::move(cause), [&](std::vector<Step>& steps) {
-    bool changed = false;
-    for_each_step(steps, [&](Step& step) {
-      auto* set = std::get_if<Set>(&step.action);
-      if (set && set->via == via && step.stated_error == gl::no_error)
-        changed |= std::erase_if(set->assignments, [&](const Assignment& a) { return a.param == param; }) > 0;
-    });
-    return changed;
+bool same_draws(const Trace& a, const Trace& b) {
+  return std::ranges::equal(a.batches, b.batches, [](const Batch& p, const Batch& q) {
+    const auto same = [&](const ParamInfo& row) { return p.state.params[row.param] == q.state.params[row.param]; };
+    return std::ranges::all_of(all_params(), same) && !std::holds_alternative<RasterImage>(p.shape);
   });
 }
 
-void try_stale(Detective& detective, Param param) {
-  // The first batch is the clear.
-  const auto draws = std::span(detective.reference.trace().batches).subspan(1);
-  if (std::ranges::all_of(draws,
-                          [&](const Batch& b) { return b.state.params[param] == draws.front().state.params[param]; }))
-    return;
-  auto trace = detective.reference.trace();
-  for (auto& batch : trace.batches) batch.state.params[param] = draws.front().state.params[param];
-  if (detective.would_be_right(std::move(trace)))
-    detective.causes.push_back({fmt::format("stale-{}", info(param).name),
-                                fmt::format("a change of {} between draws had no effect", param_name(param))});
+std::optional<Parts> misfits_of(Detective& detective, Trace trace) {
+  const auto& right = detective.reference.trace();
+  const auto same = [](const Expectation& a, const Expectation& b) { return a.answers == b.answers && a.errors == b.errors; };
+  if (same_draws(trace, right) && std::ranges::equal(trace.expectations, right.expectations, same)) return std::nullopt;
+  return detective.misfits(std::move(trace));
+}
+
+/// The trace with each chosen assignment replaced by what `change` makes of it, if anything. One that must be refused
+/// is left, since to change it would only take its error away.
+template <class Change>
+Trace with_assignments(const Detective& detective, const Chosen& chosen, const Change& change) {
+  auto scene = detective.reference.the_case().scene;
+  std::size_t index = 0;
+  for_each_step(scene.steps, [&](Step& step) {
+    auto* set = std::get_if<Set>(&step.action);
+    if (!set) return;
+    for (const auto& old : std::exchange(set->assignments, {})) {
+      const bool is_chosen = info(old.param).owner != Owner::OtherStage && chosen.contains(index++);
+      const auto made = is_chosen && step.stated_error == gl::no_error ? change(old, *set) : old;
+      if (made) set->assignments.push_back(*made);
+    }
+  });
+  return trace_scene(scene, detective.reference.driver());
+}
+
+std::optional<Assignment> dropped(const Assignment& /*assignment*/, Set& /*set*/) { return std::nullopt; }
+
+std::optional<Parts> if_ignored(Detective& detective, const Chosen& chosen) {
+  return misfits_of(detective, with_assignments(detective, chosen, dropped));
+}
+
+/// The queries are right, and the draws keep the old value.
+std::optional<Parts> if_stale(Detective& detective, const Chosen& chosen) {
+  auto trace = with_assignments(detective, chosen, dropped);
+  trace.expectations = detective.reference.trace().expectations;
+  return misfits_of(detective, std::move(trace));
+}
+
+Predict if_sent_to(Param target) {
+  return [target](Detective& detective, const Chosen& chosen) {
+    return misfits_of(detective, with_assignments(detective, chosen, [&](Assignment assignment, Set& set) {
+                        if (info(assignment.param).setter != Setter::Fog || assignment.param == target)
+                          return std::optional(assignment);
+                        if (target == Param::Color) set.via = Via::Usual;
+                        return std::optional(Assignment{target, assignment.value});
+                      }));
+  };
 }
 
 /// As if each pop were followed by the last assignment before it.
-void try_unrestored(Detective& detective, Param param) {
-  Cause cause{fmt::format("not-restored-{}", info(param).name),
-              fmt::format("glPopAttrib did not restore {}", param_name(param))};
-  try_steps(detective, std::move(cause), [&](std::vector<Step>& steps) {
-    std::optional<Set> last;
-    bool changed = false;
-    for (auto& step : steps) {
-      if (const auto* set = std::get_if<Set>(&step.action))
-        for (const auto& assignment : set->assignments)
-          if (assignment.param == param) last = Set{{assignment}, set->via};
-      const auto* pop = std::get_if<Pop>(&step.action);
-      if (!pop || pop->client || !last) continue;
-      // A list keeps the two in one step, so that the readings still line up.
-      step.action = List{0, true, {step, {*last}}};
-      changed = true;
+std::optional<Parts> if_not_restored(Detective& detective, const Chosen& chosen) {
+  auto scene = detective.reference.the_case().scene;
+  std::map<Param, Set> last;
+  for (std::size_t index = 0; index < scene.steps.size(); ++index) {
+    auto& step = scene.steps[index];
+    if (const auto* set = std::get_if<Set>(&step.action); set && step.stated_error == gl::no_error)
+      for (const auto& assignment : set->assignments) last[assignment.param] = {{assignment}, set->via};
+    // A list keeps them in one step, so that the readings still line up.
+    List both{0, true, {step}};
+    for (const auto& [param, set] : last)
+      if (chosen.contains(restore_index(index, param))) both.steps.push_back({set});
+    if (both.steps.size() > 1) step.action = std::move(both);
+  }
+  return misfits_of(detective, trace_scene(scene, detective.reference.driver()));
+}
+
+/// Assignments that one mistake might hit together, and what to call them.
+struct Suspects {
+  Chosen chosen;
+  std::string call, param;
+
+  void add(std::size_t index, const std::string& own_call, const std::string& own_param) {
+    call = chosen.empty() || call == own_call ? own_call : "a call";
+    param = chosen.empty() || param == own_param ? own_param : "its value";
+    chosen.insert(index);
+  }
+};
+
+Cause mistake(std::string id, std::string sentence, std::string general, Kind kind, Predict predict) {
+  return {.id = std::move(id), .sentence = std::move(sentence), .general = std::move(general), .kind = kind, .predict = std::move(predict)};
+}
+
+void try_assignments(Detective& detective, const std::vector<Event>& events) {
+  constexpr std::size_t most_suspects = 24;
+  const auto in_list = choose(events, Kind::Assignment, {fact("in a display list", Rank::Broad)});
+  const auto late = choose(events, Kind::Assignment, {fact("after an earlier draw", Rank::Circumstance)});
+  const bool has_wrong_answer = *detective.wrong.begin() != picture_part;
+  std::map<std::string, Suspects> lost, stale;
+  std::size_t index = 0;
+  for_each_assignment(detective.reference.the_case().scene.steps, [&](const Step&, const Set& set, const Assignment& one) {
+    const auto call = setter_name(one, set.via), param = param_words(one.param);
+    if (in_list.contains(index)) lost["in a list"].add(index, call, param);
+    // What a plain picture shows of a lost value, the named faults tell.
+    if (has_wrong_answer || set.via != Via::Usual || in_list.contains(index)) {
+      lost[fmt::format("{} {} {}", call, param, in_list.contains(index))].add(index, call, param);
+      if (has_wrong_answer) lost[fmt::format("~ {:06}", index)].add(index, call, param);
     }
-    return changed;
+    if (late.contains(index)) {
+      stale[param].add(index, call, param);
+      stale["all"].add(index, call, param);
+    }
+    ++index;
   });
+  std::set<Chosen> tried;
+  for (const auto& [key, some] : lost) {
+    if (tried.size() == most_suspects || !tried.insert(some.chosen).second) continue;
+    detective.offer(mistake("ignored", fmt::format("{} did not set {}", some.call, some.param), "a call did not set its value", Kind::Assignment, if_ignored),
+                    some.chosen);
+    for (const auto target : {Param::Color, Param::Density, Param::Start, Param::End})
+      detective.offer(mistake(fmt::format("went-to-{}", info(target).name), "the value went to " + param_words(target), {}, Kind::Assignment, if_sent_to(target)),
+                      some.chosen);
+  }
+  tried.clear();
+  for (const auto& [key, some] : stale) {
+    auto cause = mistake("stale", fmt::format("a change of {} between draws had no effect", some.param == "its value" ? "fog" : some.param),
+                         "a change of fog between draws had no effect", Kind::Assignment, if_stale);
+    cause.needs = fact("after an earlier draw", Rank::Circumstance);
+    if (tried.insert(some.chosen).second) detective.offer(std::move(cause), some.chosen);
+  }
+}
+
+void try_pops(Detective& detective, const std::vector<Event>& events) {
+  std::map<std::string, Chosen> suspects;
+  for (const auto index : choose(events, Kind::Restore, {})) suspects[param_words(static_cast<Param>(index % param_count))].insert(index);
+  if (suspects.size() > 1) suspects["fog's state"] = choose(events, Kind::Restore, {});
+  for (const auto& [words, chosen] : suspects)
+    detective.offer(mistake("not-restored", "glPopAttrib did not restore " + words, "glPopAttrib did not restore fog's state", Kind::Restore, if_not_restored), chosen);
 }
 
 }  // namespace
 
-void try_lost_state(Detective& detective) {
-  std::map<Param, std::set<Via>> assigned;
-  bool pops = false;
-  for_each_step(detective.reference.the_case().scene.steps, [&](const Step& step) {
-    pops |= std::holds_alternative<Pop>(step.action);
-    const auto* set = std::get_if<Set>(&step.action);
-    if (!set) return;
-    for (const auto& assignment : set->assignments)
-      if (const auto& row = info(assignment.param); row.is_fog_key() || row.owner == Owner::Fog)
-        assigned[row.param].insert(set->via);
-  });
-  for (const auto& [param, vias] : assigned) {
-    if (pops) try_unrestored(detective, param);
-    try_stale(detective, param);
-    for (const auto via : vias)
-      if (via != Via::Usual && info(param).setter == Setter::Fog) try_ignored(detective, param, via);
-  }
+void try_lost_state(Detective& detective, const std::vector<Event>& events) {
+  if (detective.wrong.empty()) return;
+  try_pops(detective, events);
+  try_assignments(detective, events);
 }
 
 }  // namespace fogcheck

@@ -49,10 +49,10 @@ std::string params_of(const std::vector<Step>& steps) {
 }
 
 /// The step in GL's words.
-std::string subject(const Scene& scene, const Step& step) {
-  const auto in_list = [](const List& list, std::string_view doing) {
+std::string doing(const Scene& scene, const Step& step) {
+  const auto in_list = [](const List& list, std::string_view verb) {
     const auto param = params_of(list.steps);
-    return param.empty() ? fmt::format("{} a display list", doing) : fmt::format("setting {} in a display list", param);
+    return param.empty() ? fmt::format("{} a display list", verb) : fmt::format("setting {} in a display list", param);
   };
   return std::visit(
       Overloaded{[&](const Set&) { return "setting " + (params_of({step}).empty() ? "state" : params_of({step})); },
@@ -74,6 +74,16 @@ std::string subject(const Scene& scene, const Step& step) {
       step.action);
 }
 
+std::string subject(const Scene& scene, const Step& step, const std::string& call) {
+  const auto* query = std::get_if<Query>(&step.action);
+  const auto param = query ? std::string(info(query->param).gl_name) : params_of({step});
+  if (call.empty()) return doing(scene, step);
+  if (std::holds_alternative<UseProgram>(step.action) || std::holds_alternative<CallList>(step.action))
+    return fmt::format("{} ({})", doing(scene, step), call);
+  if (std::holds_alternative<List>(step.action)) return call + " in a display list";
+  return param.empty() || (!call.starts_with("glFog") && !query) ? call : fmt::format("{}({})", call, param);
+}
+
 std::string error_text(int error) { return error == gl::no_error ? "no error" : gl_spelling(tokens::errors, error); }
 
 bool answer_fits(const Expectation& expected, const std::vector<double>& values) {
@@ -90,14 +100,14 @@ std::vector<StepCheck> check_steps(const Scene& scene, const Trace& trace, const
   std::vector<StepCheck> checks;
   for (std::size_t i = 0; i < std::min(readings.size(), scene.steps.size()); ++i) {
     const auto& expected = trace.expectations[i];
-    const auto& [error, values] = readings[i];
+    const auto& [error, values, call] = readings[i];
     const auto* query = std::get_if<Query>(&scene.steps[i].action);
     const bool error_fits = std::ranges::count(expected.errors, error) > 0;
     if (!query && error == gl::no_error && error_fits && !trace.undefined) continue;
     StepCheck check{i, Grade::Pass, error_text(expected.errors.front()), error_text(error), {}, {}};
     if (!error_fits && !expected.undefined) {
       check.grade = std::ranges::count(expected.warned_errors, error) > 0 ? Grade::Warn : Grade::Fail;
-      check.subject = fmt::format("{} raised {}", subject(scene, scene.steps[i]), check.actual);
+      check.subject = fmt::format("{} raised {}", subject(scene, scene.steps[i], call), check.actual);
       check.complaint = fmt::format("{}, where {} is due", check.subject, check.expected);
     } else if (query && error == gl::no_error) {
       std::vector<std::string> parts;
@@ -108,7 +118,9 @@ std::vector<StepCheck> check_steps(const Scene& scene, const Trace& trace, const
       if (!expected.undefined && !answer_fits(expected, values)) {
         check.grade = Grade::Fail;
         check.subject = info(query->param).gl_name;
-        check.complaint = fmt::format("{} reads as {}, where {} is due", check.subject, check.actual, check.expected);
+        const bool is_unwritten = std::ranges::all_of(values, [](double value) { return value == unanswered; });
+        check.complaint = fmt::format("{} {}, where {} is due", check.subject,
+                                      is_unwritten ? "was not written" : "reads as " + check.actual, check.expected);
       }
     }
     if (expected.undefined) check.expected = "anything";

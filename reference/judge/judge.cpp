@@ -111,6 +111,7 @@ Reference::Reference(const Case& the_case, Driver driver, const ChannelBits& bit
       driver_(without_own_distance(std::move(driver), !options.model.empty())),
       tolerance_(options.tolerance + the_case.tolerance),
       demand_{the_case.scene.fog_type, required_model(options.model)},
+      control_(control),
       fragments_(trace_scene(the_case.scene, driver_),
                  with_control(raster_options(the_case.scene, driver_, bits), the_case.scene, control), control.control),
       legal_(legal_laws(fragments_.geometry().groups, driver_, demand_, fragments_.buffer())) {}

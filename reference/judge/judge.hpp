@@ -35,6 +35,7 @@ class Reference {
   [[nodiscard]] const ModelDemand& demand() const { return demand_; }
   [[nodiscard]] const Fragments& fragments() const { return fragments_; }
   [[nodiscard]] const Trace& trace() const { return fragments_.trace(); }
+  [[nodiscard]] const ControlInput& control() const { return control_; }
   [[nodiscard]] const Candidates& legal() const { return legal_; }
 
   /// With the case's and the run's tolerance, and `extra` more in each channel.
@@ -47,6 +48,7 @@ class Reference {
   Driver driver_;
   double tolerance_;
   ModelDemand demand_;
+  ControlInput control_;
   Fragments fragments_;
   Candidates legal_;
 };

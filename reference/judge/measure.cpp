@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+#include "reference/judge/sureness.hpp"
+
 namespace fogcheck {
 namespace {
 
@@ -12,6 +14,7 @@ namespace {
 constexpr double usual_range = 3;
 /// Between no fog and full fog. With less, one code is too much of the factor to measure it by.
 constexpr double least_contrast = 0.1;
+constexpr Interval partial_fog = {0.05, 0.95};
 
 const Law* law_of(const Fragments& fragments, const Hypothesis& hypothesis, const Layer& layer) {
   const int group = fragments.group(layer);
@@ -19,17 +22,15 @@ const Law* law_of(const Fragments& fragments, const Hypothesis& hypothesis, cons
 }
 
 /// Whether the colour is a straight-line function of the top layer's factor, and of no other.
-bool shows_one_factor(const Fragments& fragments, const Hypothesis& hypothesis, const Run& run) {
-  const auto fogs = [&](const Layer& layer) {
+bool shows_one_factor(const Fragments& fragments, const Hypothesis& hypothesis, const Run& run, bool on_edges = false) { const auto fogs = [&](const Layer& layer) {
     const auto* law = law_of(fragments, hypothesis, layer);
     return law && law->has(Stage::Fog);
   };
   const auto& top = run.layers.back();
   const auto& conduct = fragments.conduct(top);
   if (const auto& control = fragments.control())
-    return fogs(top) && run.layers.size() == 2 && conduct.opaque && !fragments.material(top).encodes &&
-           !control->has_samples();
-  return fogs(top) && top.presence == Presence::Certain && top.passes_depth == Tristate::Yes &&
+    return fogs(top) && (on_edges || (run.layers.size() == 2 && !control->has_samples())) && conduct.opaque && !fragments.material(top).encodes;
+  return fogs(top) && (on_edges || (top.presence == Presence::Certain && top.passes_depth == Tristate::Yes)) &&
          conduct.short_cuts.hiding && !conduct.may_discard && !fragments.material(top).encodes &&
          !fragments.copied(top) && info(fragments.trace().target).channels == 4 &&
          (conduct.opaque || (!run.is_edge() && std::ranges::count_if(run.layers, fogs) == 1));
@@ -69,6 +70,52 @@ class FixedFactor {
   PixelFacts facts_;
 };
 
+std::vector<FactorSample> samples_from(const Comparison& comparison, const Hypothesis& hypothesis, int most, bool on_edges) {
+  const auto& fragments = comparison.fragments;
+  const int height = fragments.trace().height;
+  std::vector<Run> runs;
+  int pixels = 0;
+  for (const int row_step : {sampling_stride(height, 128), 1}) {
+    for (int y = 0; y < height; y += row_step) {
+      fragments.coverage().for_each_run(y, [&](const Run& run) {
+        if (shows_one_factor(fragments, hypothesis, run, on_edges)) pixels += runs.emplace_back(run).x.size();
+      });
+    }
+    if (pixels > 0 || row_step == 1) break;
+  }
+  // An odd stride does not fall in step with rows, which mostly have an even length.
+  const int stride = (pixels / most) | 1;
+  Inspector inspector(comparison, hypothesis);
+  FixedFactor thickest(fragments, hypothesis, 0), clear(fragments, hypothesis, 1);
+  std::vector<FactorSample> samples;
+  int skip = 0;
+  for (const auto& run : runs) {
+    int x = run.x.begin + skip;
+    for (; x < run.x.end; x += stride) {
+      const auto seen = inspector.at(run, x);
+      const auto& top = seen.facts.top;
+      const auto& control = fragments.control();
+      if (top.undefined || (control && !(on_edges ? control->is_drawn(seen.pixel) : control->place(seen.pixel) == Control::Place::Inside)))
+        continue;
+      if (on_edges && fragments.group(run.layers.front()) == no_group &&
+          !fit_of({fragments.material(run.layers.front()).cleared.ranges[0]}, seen.color, comparison.observed.bits, {}).is_bad())
+        continue;
+      const auto fogged = thickest.at(run, x), unfogged = clear.at(run, x);
+      const auto contrast = [&](std::size_t i) { return std::abs(unfogged[i] - fogged[i]); };
+      const auto channel = std::ranges::max({0U, 1U, 2U}, {}, contrast);
+      const double factor = (seen.color[channel] - fogged[channel]) / (unfogged[channel] - fogged[channel]);
+      if (!(contrast(channel) >= least_contrast) || !std::isfinite(factor)) continue;
+      auto& sample = samples.emplace_back(FactorSample{fragments.group(run.layers.back()), seen.pixel, top.distance.mid(), factor,
+                           std::max(code_step(comparison.observed.bits[channel]), op_error) / contrast(channel),
+                           top.factor});
+      for (std::size_t i = 0; i < 3; ++i) sample.color_error[i] = seen.color[i] - std::lerp(fogged[i], unfogged[i], top.factor.mid());
+      if (inspector.solver().law(run.layers.back()).has(Stage::Blend)) sample.share = top.color[3].mid();
+    }
+    skip = x - run.x.end;
+  }
+  return samples;
+}
+
 }  // namespace
 
 Tightness measure(const Comparison& comparison, const Hypothesis& hypothesis, int rows) {
@@ -100,6 +147,11 @@ Tightness measure(const Comparison& comparison, const Hypothesis& hypothesis, in
     if (!is_drawn || range > usual_range || fragments.control() || !fragments.conduct(run.layers.back()).opaque ||
         !shows_one_factor(fragments, hypothesis, run))
       return;
+    // Where fog is nil or full, a renderer that has none or too much is as exact as any.
+    const auto& top = seen.facts.top;
+    if (!partial_fog.contains(top.factor.mid()) ||
+        !is_telling(fog_swing(*law_of(fragments, hypothesis, run.layers.back()), seen.facts.unfogged, top.factor)))
+      return;
     for (std::size_t i = 0; i < 3; ++i)
       result.largest_error =
           std::max(result.largest_error.value_or(0), 255 * std::abs(seen.color[i] - seen.facts.unstored[i].mid()));
@@ -112,43 +164,8 @@ Tightness measure(const Comparison& comparison, const Hypothesis& hypothesis, in
 }
 
 std::vector<FactorSample> sample_factors(const Comparison& comparison, const Hypothesis& hypothesis, int most) {
-  const auto& fragments = comparison.fragments;
-  const int height = fragments.trace().height;
-  std::vector<Run> runs;
-  int pixels = 0;
-  for (const int row_step : {sampling_stride(height, 128), 1}) {
-    for (int y = 0; y < height; y += row_step) {
-      fragments.coverage().for_each_run(y, [&](const Run& run) {
-        if (shows_one_factor(fragments, hypothesis, run)) pixels += runs.emplace_back(run).x.size();
-      });
-    }
-    if (pixels > 0 || row_step == 1) break;
-  }
-  // An odd stride does not fall in step with rows, which mostly have an even length.
-  const int stride = (pixels / most) | 1;
-  Inspector inspector(comparison, hypothesis);
-  FixedFactor thickest(fragments, hypothesis, 0), clear(fragments, hypothesis, 1);
-  std::vector<FactorSample> samples;
-  int skip = 0;
-  for (const auto& run : runs) {
-    int x = run.x.begin + skip;
-    for (; x < run.x.end; x += stride) {
-      const auto seen = inspector.at(run, x);
-      const auto& top = seen.facts.top;
-      if (top.undefined || (fragments.control() && fragments.control()->place(seen.pixel) != Control::Place::Inside))
-        continue;
-      const auto fogged = thickest.at(run, x), unfogged = clear.at(run, x);
-      const auto contrast = [&](std::size_t i) { return std::abs(unfogged[i] - fogged[i]); };
-      const auto channel = std::ranges::max({0U, 1U, 2U}, {}, contrast);
-      const double factor = (seen.color[channel] - fogged[channel]) / (unfogged[channel] - fogged[channel]);
-      if (contrast(channel) >= least_contrast && std::isfinite(factor))
-        samples.push_back({fragments.group(run.layers.back()), seen.pixel, top.distance.mid(), factor,
-                           std::max(code_step(comparison.observed.bits[channel]), op_error) / contrast(channel),
-                           top.factor});
-    }
-    skip = x - run.x.end;
-  }
-  return samples;
+  const auto inside = samples_from(comparison, hypothesis, most, false);
+  return inside.empty() ? samples_from(comparison, hypothesis, most, true) : inside;
 }
 
 std::string describe_undefined(const Comparison& comparison, const Hypothesis& hypothesis) {

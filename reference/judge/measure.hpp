@@ -26,9 +26,11 @@ struct FactorSample {
   double factor = 0;
   double uncertainty = 0;  ///< One code, as a factor.
   Interval allowed;
+  Color color_error = {};  ///< The pixel, less what the allowed factor gives.
+  double share = 1;        ///< Of the fog colour that reaches the pixel through blending.
 };
 
-/// From pixels that show the fog of just one primitive, which certainly covers them; about `most` of them.
+/// From about `most` pixels that show the fog of just one primitive. They lie on edges only if there are no others.
 std::vector<FactorSample> sample_factors(const Comparison& comparison, const Hypothesis& hypothesis, int most);
 
 /// What the driver drew where the specification defines nothing; empty if it defines all.

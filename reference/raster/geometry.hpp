@@ -80,6 +80,7 @@ struct Traits {
   bool colors_vary = false;
   bool eye_w_not_one = false;
   bool has_coords = false;
+  bool has_company = false;  ///< Set only for a diagnosis.
 };
 
 /// Draws in the same state, which one law must explain together.

@@ -53,7 +53,7 @@ class Machine {
     if (!acts(false)) return;
     if (!params().on(Param::DepthWrite) || !params().on(Param::AlphaWrite))
       refuse("a clear needs depth_write and alpha_write on.");
-    trace_.batches.push_back({clear, state_});
+    trace_.batches.push_back({clear, state_, {}, trace_.expectations.size()});
   }
 
   void operator()(const Draw& given) {
@@ -88,7 +88,7 @@ class Machine {
       refuse("a geometry or tessellation stage takes triangles by the usual route, outside any list.");
     if (draw.shape() == Shape::Face && params().choice(Param::PolygonMode) != gl::fill && params().on(Param::Blend))
       refuse("an unfilled polygon cannot be blended, as GL gives its edges no order.");
-    trace_.batches.push_back({std::move(draw), state_, step_->place});
+    trace_.batches.push_back({std::move(draw), state_, step_->place, trace_.expectations.size()});
   }
 
   void operator()(const Push& push) {
@@ -159,7 +159,7 @@ class Machine {
     if (rect.kind == PixelRect::Kind::CopyPixels && ++copies_ > limits::copies_per_case)
       refuse(fmt::format("there are more copy_pixels than the limit of {}.", limits::copies_per_case));
     check_neutral();
-    trace_.batches.push_back({RasterImage{rect, raster_}, state_, step_->place});
+    trace_.batches.push_back({RasterImage{rect, raster_}, state_, step_->place, trace_.expectations.size()});
   }
 
   void operator()(const CoordPointer& pointer) {

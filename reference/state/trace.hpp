@@ -42,6 +42,7 @@ struct Batch {
   std::variant<Clear, Draw, RasterImage> shape;
   State state;
   std::string place = {};  ///< Where the case has it, for messages.
+  std::size_t step = 0;    ///< The top-level step that draws it.
 };
 
 /// What one top-level step may answer.

@@ -22,10 +22,12 @@ std::string arguments(const std::vector<std::string>& words) {
 
 Json summary_json(const Results& results, const Summary& summary) {
   auto findings = Json::array();
-  for (const auto& finding : summary.findings) {
-    auto names = Json::array();
+  for (const auto& finding : summary.listings) { auto names = Json::array();
     for (const auto* result : finding.cases) names.push_back(result->name);
     findings.push_back({{"kind", info(finding.kind).id},
+                        {"heading", info(finding.kind).heading},
+                        {"tone", status_name(info(finding.kind).tone)},
+                        {"index", finding.finding ? finding.finding - results.findings.data() : -1},
                         {"sentence", finding.sentence},
                         {"reason", finding.reason},
                         {"rules", finding.rules},
@@ -33,16 +35,22 @@ Json summary_json(const Results& results, const Summary& summary) {
   }
   const auto& run = results.run;
   std::vector<std::string> judging;
+  if (run.thorough) judging.emplace_back("--thorough");
   if (run.strict) judging.emplace_back("--strict");
   if (run.tolerance > 0) judging.insert(judging.end(), {"--tolerance", dump(json_number(run.tolerance))});
   if (!run.model.empty()) judging.insert(judging.end(), {"--model", run.model});
+  auto start = run.environment;
+  if (!run.directory.empty()) start.insert(start.begin(), {"-C", run.directory});
+  if (!start.empty()) start.insert(start.begin(), "env");
+  start.push_back(run.program.empty() ? "fogcheck" : run.program);
   return {{"verdict", summary.verdict},
           {"explanation", summary.explanation},
           {"stamps", summary.stamps},
           {"findings", findings},
           {"fingerprint", Json::array_t(summary.fingerprint.begin(), summary.fingerprint.end())},
           {"title", driver_title(results.driver)},
-          {"program", run.environment.empty() ? "fogcheck" : "env" + arguments(run.environment) + " fogcheck"},
+          {"program", arguments(start).substr(1)},
+          {"rerun_out", shell_quoted((run.out.empty() ? "fogcheck-results" : run.out) + "/rerun")},
           {"paths", arguments(run.paths)},
           {"driver_arguments", arguments(run.driver_options)},
           {"judging_arguments", arguments(judging)}};
@@ -51,8 +59,7 @@ Json summary_json(const Results& results, const Summary& summary) {
 /// Takes pages from every finding in turn, so that a cause with thousands of cases cannot crowd out the others.
 std::set<const CaseResult*> pages_that_fit(const Results& results, const Summary& summary, std::size_t budget) {
   std::vector<std::pair<std::size_t, const CaseResult*>> wanted;
-  for (const auto& finding : summary.findings)
-    for (std::size_t i = 0; i < finding.cases.size(); ++i) wanted.emplace_back(i, finding.cases[i]);
+  for (const auto& finding : summary.listings) for (std::size_t i = 0; i < finding.cases.size(); ++i) wanted.emplace_back(i, finding.cases[i]);
   for (const auto& result : results.cases)
     if (result.status == Status::Pass) wanted.emplace_back(results.cases.size(), &result);
   std::ranges::stable_sort(wanted, {}, &std::pair<std::size_t, const CaseResult*>::first);

@@ -30,6 +30,14 @@ void add_suite(pugi::xml_node root, const Results& results) {
   property("driver", driver_title(results.driver));
   for (const auto& stamp : summary.stamps) property("stamp", stamp);
 
+  std::map<const CaseResult*, std::string> leads;
+  for (const auto& listing : summary.listings) {
+    if (!listing.finding) continue;
+    const auto line = fmt::format("{} ({})", listing.sentence, counted(listing.cases.size(), "case"));
+    property("finding", line);
+    for (const auto* result : listing.cases) leads[result] += line + ". ";
+  }
+
   std::map<std::string, std::size_t> totals = {{"tests", 0}, {"failure", 0}, {"error", 0}, {"skipped", 0}};
   const auto add = [&](const CaseResult& result) {
     ++totals["tests"];
@@ -37,7 +45,7 @@ void add_suite(pugi::xml_node root, const Results& results) {
     set(test, "name", result.name);
     set(test, "classname", result.rule.empty() ? "fogcheck" : "fogcheck." + result.rule);
     set(test, "time", fmt::format("{:.3f}", result.seconds));
-    const auto line = (result.diagnosis ? result.diagnosis->sentence + ". " : "") + result_line(result);
+    const auto line = leads[&result] + result_line(result);
     if (const auto* element = element_for(result.status)) {
       ++totals[element];
       auto node = test.append_child(element);

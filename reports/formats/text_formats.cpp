@@ -2,6 +2,8 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include <sstream>
+
 #include "reports/formats/formats.hpp"
 
 namespace fogcheck {
@@ -21,12 +23,39 @@ std::string markdown(std::string_view text) {
   return escaped;
 }
 
-constexpr std::size_t most_findings = 25;
+constexpr std::size_t most_findings = 40;
 
-std::string rule_list(const std::vector<std::string>& rules, std::size_t first, std::size_t most) {
-  const auto end = std::min(rules.size(), first + most);
-  const auto text = fmt::format("{}", fmt::join(std::span(rules).subspan(first, end - first), ", "));
-  return end < rules.size() ? fmt::format("{} and {} more", text, rules.size() - end) : text;
+std::string rule_list(const std::vector<std::string>& rules) {
+  constexpr std::size_t most = 4;
+  const auto text = fmt::format("{}", fmt::join(std::span(rules).first(std::min(rules.size(), most)), ", "));
+  return rules.size() > most ? fmt::format("{} and {} more", text, rules.size() - most) : text;
+}
+
+/// The driver's own words on an error or a crash, such as a compile log.
+std::vector<std::string> log_lines(const Listing& listing) {
+  constexpr std::size_t most = 8, longest = 200;
+  std::vector<std::string> lines;
+  const auto& first = *listing.cases.front();
+  std::istringstream log(first.log);
+  for (std::string line; std::getline(log, line);)
+    if (!line.empty()) lines.push_back(line.substr(0, longest));
+  if (lines.size() > most) lines.erase(lines.begin(), lines.end() - most);
+  return lines;
+}
+
+/// A known one takes a line, and a new one all that is needed to start on it.
+std::vector<std::string> terminal_lines(const Results& results, const Listing& listing) {
+  const auto& first = *listing.cases.front();
+  std::vector lines = {fmt::format("  * {} ({})", listing.sentence, counted(listing.cases.size(), "case"))};
+  const auto add = [&](const std::string& text) { lines.push_back("      " + text); };
+  if (!listing.is_new() && listing.finding) return lines;
+  if (!listing.rules.empty() && listing.is_new()) add(fmt::format("{}: {}", listing.rules.front(), wording_of(results, listing.rules.front())));
+  add(listing.is_new() ? result_line(first) : "such as " + first.name);
+  if (!listing.finding) return lines;
+  if (!listing.finding->hint.empty()) add(listing.finding->hint);
+  for (const auto& line : log_lines(listing)) add("| " + line);
+  if (!listing.finding->files.empty()) add(fmt::format("smallest: {}", fmt::join(listing.finding->files, " and ")));
+  return lines;
 }
 
 }  // namespace
@@ -90,25 +119,18 @@ std::string result_line(const CaseResult& result) {
 std::string terminal_summary(const Results& results, const Summary& summary) {
   std::string text;
   const auto line = [&](const std::string& content) { text += printable(content) + '\n'; };
-  if (!summary.fingerprint.empty()) text += "\nFingerprint\n";
-  for (const auto& [label, value] : summary.fingerprint) line(fmt::format("  {:<22} {}", label, value));
-  std::optional<Finding::Kind> kind;
+  std::optional<Listing::Kind> kind;
   std::size_t shown = 0;
-  for (const auto& finding : summary.findings) {
-    if (std::exchange(kind, finding.kind) != finding.kind) {
-      text += fmt::format("\n{}\n", info(finding.kind).heading);
+  for (const auto& listing : summary.listings) {
+    if (std::exchange(kind, listing.kind) != listing.kind) {
+      text += fmt::format("\n{}\n", info(listing.kind).heading);
       shown = 0;
     }
     if (++shown == most_findings + 1) line("  ... and more in the report");
-    if (shown > most_findings) continue;
-    line(fmt::format("  * {} ({}{} {})", finding.sentence, counted(finding.cases.size(), "case"),
-                     finding.cases.size() > 1 ? ", such as" : ":", finding.cases.front()->name));
-    constexpr std::size_t worded = 3;
-    for (std::size_t i = 0; i < std::min(finding.rules.size(), worded) && finding.kind != Finding::Kind::Warning; ++i)
-      line(fmt::format("      {}: {}", finding.rules[i], wording_of(results, finding.rules[i])));
-    if (finding.rules.size() > worded && finding.kind != Finding::Kind::Warning)
-      line("      also " + rule_list(finding.rules, worded, 8));
+    if (shown <= most_findings) std::ranges::for_each(terminal_lines(results, listing), line);
   }
+  if (!summary.fingerprint.empty()) text += "\nFingerprint\n";
+  for (const auto& [label, value] : summary.fingerprint) line(fmt::format("  {:<22} {}", label, value));
   text += '\n';
   line(summary.counts_text());
   line(fmt::format("{}: {}{}", summary.verdict, summary.explanation,
@@ -121,13 +143,13 @@ std::string markdown_summary(const Results& results) {
   auto text = fmt::format("## fogcheck: {}\n\n{}\n\n{} {}.\n", summary.verdict, markdown(driver_title(results.driver)),
                           markdown(summary.explanation), summary.counts_text());
   for (const auto& stamp : summary.stamps) text += fmt::format("\n**{}**\n", markdown(stamp));
-  if (!summary.findings.empty()) text += "\n| | What happened | Cases | Rules |\n|---|---|--:|---|\n";
+  if (!summary.listings.empty()) text += "\n| | What happened | Cases | Rules |\n|---|---|--:|---|\n";
 
-  for (const auto& finding : std::span(summary.findings).first(std::min(summary.findings.size(), most_findings)))
+  for (const auto& finding : std::span(summary.listings).first(std::min(summary.listings.size(), most_findings)))
     text += fmt::format("| {} | {} | {} | {} |\n", info(finding.kind).label, markdown(finding.sentence),
-                        finding.cases.size(), markdown(rule_list(finding.rules, 0, 4)));
-  if (summary.findings.size() > most_findings)
-    text += fmt::format("\n{} more are in report.html.\n", summary.findings.size() - most_findings);
+                        finding.cases.size(), markdown(rule_list(finding.rules)));
+  if (summary.listings.size() > most_findings)
+    text += fmt::format("\n{} more are in report.html.\n", summary.listings.size() - most_findings);
   return text;
 }
 

@@ -25,16 +25,17 @@ function commandLine(label, text) {
 function caseHeading(view, result) {
   const rule = view.results.rules.find(({ id }) => id === result.rule);
   const { tightness } = result;
-  const failed = result.outcome === "Fail" && !result.diagnosis;
-  const chance = (result.causes ?? []).filter(({ id }) => id !== result.diagnosis?.id).map((cause) => cause.sentence);
+  const findings = view.summary.findings.filter((one) => one.index >= 0 && one.cases.includes(result.name));
+  const chance = (result.causes ?? []).filter(({ id, breadth }) => id !== result.diagnosis?.id && breadth !== "description").map((cause) => cause.sentence);
   return el("div", { class: `card verdict ${tone(result.status)}` },
     el("div", { class: "row" }, el("h1", {}, result.name), badge(result.status)),
     el("p", {}, result.description),
-    result.diagnosis && el("p", { class: "cause", id: "diagnosis" }, sentence(result.diagnosis.sentence)),
+    findings.length > 0 && el("div", { id: "diagnosis" }, findings.map((one) =>
+      el("p", { class: "cause" }, el("a", { href: view.href("/cases", { finding: view.summary.findings.indexOf(one) }) }, one.sentence)))),
     facts([
-      ["Result", result.message !== result.diagnosis?.sentence && result.message],
-      ["Cause", failed && !result.causes && "None is known."],
-      [result.diagnosis ? "Also fits" : "Fits, perhaps by chance", chance.slice(0, 4).join("; ")],
+      ["Result", result.message],
+      ["In this case", !findings.some((one) => one.sentence.toLowerCase().startsWith(result.diagnosis?.sentence.toLowerCase() ?? "")) && result.diagnosis?.sentence],
+      [result.diagnosis ? "Also fits" : "Fits, perhaps by chance", [...new Set(chance)].slice(0, 4).join("; ")],
       ["Baseline", result.baseline_note],
       ["Rule", rule && [view.ruleLink(rule.id), ` ${rule.wording} `, el("span", { class: "soft" }, `(${rule.section})`)]],
       ["Models that fit", result.models?.join(", ")],
@@ -60,8 +61,8 @@ async function casePage(view, result) {
     !detail && result.outcome && result.outcome !== "Skip" && card("This report keeps no pictures of this case. The command below makes one that does."),
     section("The driver's last output", result.log && el("pre", {}, result.log)),
     section("Commands", result.outcome && facts([
-      commandLine("Run it again", `${summary.program} ${command}${summary.paths}${summary.driver_arguments}${summary.judging_arguments} --filter ${name}`),
-      results.driver.api === "other" ? [] : commandLine("C reproducer", `${summary.program} repro ${name}${summary.paths}${summary.driver_arguments} > repro.c`),
+      commandLine("Run it again", `${summary.program} ${command}${summary.paths}${summary.driver_arguments}${summary.judging_arguments} --filter ${name} --out ${summary.rerun_out}`),
+      results.driver.api === "other" ? [] : commandLine("C reproducer", `${summary.program} repro ${name}${summary.paths}${summary.driver_arguments}${summary.judging_arguments} > repro.c`),
     ])),
     !hasChecks && calls,
     section("The case", detail && el("pre", { id: "json" }, detail.json)),

@@ -57,7 +57,7 @@ function casesPage(view, query) {
   });
   update();
   return [
-    el("h2", {}, finding ? sentence(finding.sentence) : rule ? `${rule.id}: ${rule.wording}` : "All cases"),
+    el("h2", {}, finding ? finding.sentence : rule ? `${rule.id}: ${rule.wording}` : "All cases"),
     el("div", { class: "row screen-only" }, search, buttons), found, card(body, more),
   ];
 }

@@ -32,6 +32,15 @@ async function thumbnail(result) {
     el("figure", {}, pixels.draw("difference", alpha), el("figcaption", {}, "error"))];
 }
 
+/** @param {StoredFinding | undefined} finding */
+function smallestCase(finding) {
+  const download = (/** @type {string} */ name, /** @type {string} */ label, /** @type {string} */ text) =>
+    el("a", { download: name, href: `data:text/plain;charset=utf-8,${encodeURIComponent(text)}` }, label);
+  return finding?.smallest && el("p", { class: "screen-only smallest" },
+    download("smallest.json", "Smallest case", finding.smallest),
+    finding.reproducer && [" · ", download("repro.c", "C reproducer", finding.reproducer)]);
+}
+
 /** @param {View} view @param {Finding} finding */
 async function findingCard(view, finding) {
   const [first] = finding.cases;
@@ -39,24 +48,25 @@ async function findingCard(view, finding) {
   return el("div", { class: `card finding ${finding.kind}` },
     el("a", { class: "thumb", href: view.href(first), tabindex: -1, "aria-hidden": "true" }, await thumbnail(view.byName.get(first))),
     el("div", {},
-      el("h3", {}, el("a", { href: view.href(first) }, sentence(finding.sentence))),
+      el("h3", {}, el("a", { href: view.href(first) }, finding.sentence)),
       el("p", {},
         el("a", { href: view.href("/cases", { finding: view.summary.findings.indexOf(finding) }) }, counted(finding.cases.length, "case")),
         finding.rules.slice(0, 3).map((id) => [" · ", view.ruleLink(id)]), more > 0 && ` and ${counted(more, "more rule")}`),
-      el("p", { class: "soft" }, finding.reason || view.results.rules.find(({ id }) => id === finding.rules[0])?.wording)));
+      el("p", { class: "soft" }, finding.reason || view.results.rules.find(({ id }) => id === finding.rules[0])?.wording),
+      smallestCase(view.results.findings[finding.index])));
 }
 
 /** @param {View} view */
 function findingSections(view) {
-  const kinds = [["new", "Fail", "New failures"], ["known", "ExpectedFail", "Known failures"], ["warning", "Warn", "Warnings"]];
+  const kinds = [...new Map(view.summary.findings.map(({ kind, tone, heading }) => [kind, [kind, tone, heading]])).values()];
   const most = 60;
   return Promise.all(kinds.map(async ([kind, status, title]) => {
     const findings = view.summary.findings.filter((finding) => finding.kind === kind);
-    const cases = findings.reduce((sum, finding) => sum + finding.cases.length, 0);
+    const cases = new Set(findings.flatMap((finding) => finding.cases)).size;
     return findings.length > 0 && el("section", { id: `findings-${kind}` },
-      el("h2", {}, badge(status, title), el("span", { class: "soft" }, ` ${counted(findings.length, "kind")} in ${counted(cases, "case")}`)),
+      el("h2", {}, badge(status, title), el("span", { class: "soft" }, ` ${counted(findings.length, "finding")} in ${counted(cases, "case")}`)),
       el("div", { class: "findings" }, await Promise.all(findings.slice(0, most).map((finding) => findingCard(view, finding)))),
-      findings.length > most && el("p", {}, el("a", { href: view.href("/cases") }, `${findings.length - most} more kinds are in the list of cases.`)));
+      findings.length > most && el("p", {}, el("a", { href: view.href("/cases") }, `${findings.length - most} more findings are in the list of cases.`)));
   }));
 }
 

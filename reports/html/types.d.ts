@@ -1,5 +1,5 @@
 // The data that reports/formats/html.cpp, results_json.cpp and detail.cpp write into the page.
-interface Cause { id: string; sentence: string; curve?: { distance: number; factor: number }[] }
+interface Cause { id: string; sentence: string; breadth?: string; curve?: { distance: number; factor: number }[] }
 interface PackedImage {
   width: number; height: number; stride: number; origin: number[]; bits: number[]; index: boolean;
   distances: number[]; planes: string;
@@ -16,16 +16,21 @@ interface CaseResult {
   detail?: { json: string; image?: PackedImage; plot?: Plot; steps?: StepRow[] };
 }
 interface Rule { id: string; topic: string; level: string; section: string; wording: string; no_case?: string }
-interface Finding { kind: "new" | "known" | "warning"; sentence: string; reason: string; rules: string[]; cases: string[] }
+interface StoredFinding { what: string; when: string[]; smallest?: string; reproducer?: string }
+/** `index` is its place among the stored findings, or -1 for cases that only warn or depart from the baseline. */
+interface Finding {
+  kind: string; heading: string; tone: string; index: number; sentence: string; reason: string; rules: string[]; cases: string[];
+}
 interface Run {
   summary: {
     verdict: string; explanation: string; stamps: string[]; findings: Finding[]; fingerprint: string[][];
-    title: string; program: string; paths: string; driver_arguments: string; judging_arguments: string;
+    title: string; program: string; rerun_out: string; paths: string; driver_arguments: string; judging_arguments: string;
   };
   results: {
     driver: { renderer: string; vendor: string; version: string; platform: string; library: string; api: string; bits: number[]; subpixel_bits: number };
     run: { tool_version?: string; date?: string; command?: string; baseline?: string };
     rules: Rule[];
+    findings: StoredFinding[];
     cases: CaseResult[];
   };
 }

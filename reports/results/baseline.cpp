@@ -59,7 +59,7 @@ Baseline read_csv(std::string_view text) {
     if (!is_case_name(name))
       fail(fmt::format("\"{:.60}\" is not a case's name. A baseline lists names in full, with no patterns.", name));
     const auto [entry, is_new] =
-        baseline.emplace(name, BaselineEntry{own_status(*status), reason, {}, {}, *status == Status::ExpectedFail});
+        baseline.emplace(name, BaselineEntry{own_status(*status), reason, {}, {}, {}, *status == Status::ExpectedFail});
     if (!is_new && entry->second.status != own_status(*status))
       fail(fmt::format("{} is listed as both {} and {}. Keep one.", name, status_name(entry->second.status), word));
   }
@@ -67,10 +67,24 @@ Baseline read_csv(std::string_view text) {
 }
 
 bool diagnosis_changed(const BaselineEntry& entry, const CaseResult& result) {
+  if (!entry.causes || entry.status != Status::Fail) return false;
   const auto& now = result.evidence.causes;
-  if (entry.causes && entry.signature != result.signature) return true;
-  if (!entry.causes || (entry.causes->empty() && now.empty())) return false;
-  return std::ranges::find_first_of(*entry.causes, now, same_cause) == entry.causes->end();
+  // A cause may be known today that was not then.
+  if (!entry.signature.empty() && result.signature.empty())
+    return !entry.worst || !result.worst || entry.worst->value != result.worst->value || entry.worst->x != result.worst->x ||
+           entry.worst->y != result.worst->y;
+  if (!entry.signature.empty() || !result.signature.empty()) return entry.signature != result.signature;
+  return !entry.causes->empty() && !now.empty() && std::ranges::find_first_of(*entry.causes, now, same_cause) == entry.causes->end();
+}
+
+/// 0.1.0 had a cause for each thing that a mistake could hit, where there are conditions now.
+std::vector<Cause> migrated(std::vector<Cause> causes) {
+  constexpr std::pair<std::string_view, const char*> renamed[] = {{"not-applied-to-", "not-applied"}, {"inverted-off", "not-applied"},
+      {"ignored-", "ignored"}, {"not-restored-", "not-restored"}, {"stale-", "stale"}};
+  for (auto& cause : causes)
+    for (const auto& [start, id] : renamed)
+      if (cause.id.starts_with(start)) cause.id = id;
+  return causes;
 }
 
 void hold_against(const BaselineEntry& entry, CaseResult& result) {
@@ -114,8 +128,7 @@ Baseline read_baseline(std::string_view text) {
     if (!result.outcome) continue;
     // The claimed cause if there is one: the others that fit may do so by chance.
     baseline[result.name] = {*result.outcome, result.status == Status::ExpectedFail ? result.baseline_note : "",
-                             result.diagnosis ? std::vector{*result.diagnosis} : std::move(result.evidence.causes),
-                             result.signature};
+                             migrated(result.diagnosis ? std::vector{*result.diagnosis} : std::move(result.evidence.causes)), result.signature, result.worst};
   }
   return baseline;
 }

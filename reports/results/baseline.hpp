@@ -14,6 +14,7 @@ struct BaselineEntry {
   std::string reason;                        ///< The comment above its group.
   std::optional<std::vector<Cause>> causes;  ///< Known only from a results.json, as is the signature.
   std::string signature = {};
+  std::optional<BadPixel> worst = {};
   bool is_vague = false;  ///< A results.csv said ExpectedFail, and not how it failed.
 };
 using Baseline = std::map<std::string, BaselineEntry>;

@@ -27,14 +27,7 @@ std::string_view difference(const Results& a, const Results& b) {
 
 }  // namespace
 
-void choose_diagnoses(std::vector<CaseResult>& cases) {
-  std::vector<const Diagnosis*> evidence;
-  evidence.reserve(cases.size());
-  for (const auto& result : cases) evidence.push_back(&result.evidence);
-  const auto claimed = claim_causes(evidence);
-  for (std::size_t i = 0; i < cases.size(); ++i)
-    cases[i].diagnosis = claimed[i] ? std::optional(*claimed[i]) : std::nullopt;
-}
+
 
 std::vector<Results> merge_shards(std::vector<Results> parts) {
   std::vector<Results> runs;
@@ -46,17 +39,18 @@ std::vector<Results> merge_shards(std::vector<Results> parts) {
       continue;
     }
     std::ranges::move(part.cases, std::back_inserter(whole->cases));
+    for (auto& finding : part.findings) add_finding(whole->findings, std::move(finding));
     std::ranges::copy(part.run.shards, std::back_inserter(whole->run.shards));
     whole->run.seconds += part.run.seconds;
     if (whole->run.incomplete.empty()) whole->run.incomplete = part.run.incomplete;
   }
   for (auto& results : runs) {
-    auto& [driver, run, rules, cases] = results;
+    auto& [driver, run, rules, cases, findings] = results;
     std::ranges::sort(run.shards);
     std::ranges::stable_sort(cases, {}, &CaseResult::name);
     // Every shard reports a baseline entry that no longer exists.
     cases.erase(std::ranges::unique(cases, {}, &CaseResult::name).begin(), cases.end());
-    choose_diagnoses(cases);
+    sort_findings(findings);
     std::vector<int> absent;
     for (int shard = 1; shard <= run.shard_count; ++shard)
       if (!std::ranges::binary_search(run.shards, shard)) absent.push_back(shard);

@@ -32,6 +32,8 @@ std::string_view status_name(Status status);
 std::optional<Status> find_status(std::string_view name);
 bool breaks_gate(Status status);
 
+class Trial;
+
 struct CaseResult {
   std::string name;
   std::string rule;
@@ -46,7 +48,8 @@ struct CaseResult {
   std::string baseline_note;            ///< The baseline's reason, or how the case departs from the baseline.
   std::string signature;  ///< What a failure got wrong that its cause does not tell, for a baseline to compare.
   Diagnosis evidence;
-  std::optional<Cause> diagnosis;  ///< The one of those causes that the whole run bears out.
+  std::optional<Cause> diagnosis;  ///< As this case shows the first of its findings.
+  std::shared_ptr<Trial> trial;    ///< Until the findings are made.
   std::vector<std::string> models;
   std::vector<std::string> notes;
   std::string undefined_as;  ///< What was drawn where the specification defines nothing.
@@ -62,11 +65,35 @@ struct CaseResult {
   [[nodiscard]] bool failed() const { return outcome && breaks_gate(*outcome); }
 };
 
+/// One bug.
+struct Finding {
+  std::string what;
+  std::vector<std::string> when = {};  ///< None if it always happens.
+  Blame blame = Blame::Fog;
+  std::vector<std::string> cases = {};  ///< The most telling first.
+  // As in Cause. With `when`, the first two are its identity.
+  std::string id = {};
+  std::optional<double> fitted = {};
+  std::string general = {};
+  std::string rule = {};
+  std::string hint = {};        ///< Causes that fit, and are not claimed.
+  std::string smallest = {};    ///< The JSON of the smallest case that shows it.
+  std::string reproducer = {};  ///< That case as a C program.
+  std::vector<std::string> files = {};  ///< Where those two have been saved. This is not stored.
+
+  /// What happens and when, as one sentence.
+  [[nodiscard]] std::string headline() const;
+};
+
 struct RunInfo {
   std::string tool_version;
   std::string date;
   std::string command = "run";
-  std::vector<std::string> paths;           ///< None for the built-in suite.
+  std::string program;                      ///< How fogcheck was started.
+  std::string directory;                    ///< Where, if any path that was given is relative to it.
+  std::string out;
+  bool thorough = false;
+  std::vector<std::string> paths; ///< None for the built-in suite.
   std::vector<std::string> driver_options;  ///< The arguments that reach this driver again.
   std::vector<std::string> environment;     ///< NAME=value, for the variables that choose a driver.
   std::vector<std::string> filters;
@@ -90,6 +117,7 @@ struct Results {
   RunInfo run;
   std::vector<Rule> rules;
   std::vector<CaseResult> cases;  ///< Sorted by name.
+  std::vector<Finding> findings;
 };
 
 inline constexpr int results_format = 1;
@@ -100,8 +128,14 @@ std::string write_results_json(const Results& results, const std::function<bool(
 /// Throws InputError.
 Results read_results_json(std::string_view text);
 
-/// Picks each failure's diagnosis from its possible causes, by what explains most of the run.
-void choose_diagnoses(std::vector<CaseResult>& cases);
+/// Fog's first, and the largest first.
+void sort_findings(std::vector<Finding>& findings);
+
+/// Joins it to one of the same identity, if there is one.
+void add_finding(std::vector<Finding>& findings, Finding finding);
+
+/// For results that have no findings of their own: a finding for each diagnosis or kind of failure.
+std::vector<Finding> group_by_diagnosis(const std::vector<CaseResult>& cases);
 
 /// Joins shards of the same run. A run that lacks a shard is marked incomplete.
 std::vector<Results> merge_shards(std::vector<Results> parts);

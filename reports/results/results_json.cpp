@@ -22,7 +22,9 @@ constexpr StatusInfo statuses[] = {
     {Status::Missing, "Missing", true}, {Status::UnexpectedImprovement, "UnexpectedImprovement(Pass)", true}};
 
 constexpr Token breadths[] = {word("specific", Cause::Breadth::Specific), word("curve", Cause::Breadth::Curve),
-                              word("symptom", Cause::Breadth::Symptom), word("absence", Cause::Breadth::Absence)};
+                              word("symptom", Cause::Breadth::Symptom), word("description", Cause::Breadth::Description),
+ word("plain", Cause::Breadth::Plain), word("absence", Cause::Breadth::Symptom)};
+constexpr Token blames[] = {word("fog", Blame::Fog), word("other", Blame::Other)};
 
 // One list of fields for each record serves both directions.
 template <class Visit, class T>
@@ -52,6 +54,18 @@ void fields(Visit& field, T& value) {
     field("tightness", value.tightness);
     field("equation", value.equation);
     field("hint", value.hint);
+  } else if constexpr (std::is_same_v<Plain, Finding>) {
+    field("what", value.what);
+    field("when", value.when);
+    field("blame", value.blame);
+    field("cases", value.cases);
+    field("id", value.id);
+    field("fitted", value.fitted);
+    field("general", value.general);
+    field("rule", value.rule);
+    field("hint", value.hint);
+    field("smallest", value.smallest);
+    field("reproducer", value.reproducer);
   } else if constexpr (std::is_same_v<Plain, Cause>) {
     field("id", value.id);
     field("sentence", value.sentence);
@@ -85,6 +99,10 @@ void fields(Visit& field, T& value) {
     field("tool_version", value.tool_version);
     field("date", value.date);
     field("command", value.command);
+    field("program", value.program);
+    field("directory", value.directory);
+    field("out", value.out);
+    if (!std::is_const_v<T> || value.thorough) field("thorough", value.thorough);
     field("paths", value.paths);
     field("driver_options", value.driver_options);
     field("environment", value.environment);
@@ -120,8 +138,9 @@ struct Writer {
       return status_name(value);
     } else if constexpr (std::is_same_v<T, Cause::Breadth>) {
       return find_token(breadths, static_cast<int>(value))->name;
-    } else if constexpr (std::is_same_v<T, double>) {
-      return json_number(std::isfinite(value) ? std::strtod(fmt::format("{:.6g}", value).c_str(), nullptr) : value);
+    } else if constexpr (std::is_same_v<T, Blame>) {
+      return find_token(blames, static_cast<int>(value))->name;
+    } else if constexpr (std::is_same_v<T, double>) { return json_number(std::isfinite(value) ? std::strtod(fmt::format("{:.6g}", value).c_str(), nullptr) : value);
     } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
       return value;
     } else if constexpr (Sequence<T>) {
@@ -140,7 +159,7 @@ struct Writer {
     if constexpr (Optional<T>) {
       if (value) out[key] = to_json(*value);
     } else if constexpr (requires { value.empty(); }) {
-      if (!value.empty()) out[key] = to_json(value);
+      if (!value.empty() || key == std::string_view("when")) out[key] = to_json(value);
     } else {
       out[key] = to_json(value);
     }
@@ -158,6 +177,8 @@ struct Reader {
       value = *status;
     } else if constexpr (std::is_same_v<T, Cause::Breadth>) {
       value = static_cast<T>(node.token(breadths));
+    } else if constexpr (std::is_same_v<T, Blame>) {
+      value = static_cast<T>(node.token(blames));
     } else if constexpr (std::is_same_v<T, bool>) {
       value = node.boolean();
     } else if constexpr (std::is_same_v<T, double>) {
@@ -169,7 +190,7 @@ struct Reader {
     } else if constexpr (Optional<T>) {
       read(node, value.emplace());
     } else if constexpr (Sequence<T>) {
-      node.limit_items(10'000, "items");
+      if (!std::is_same_v<typename T::value_type, std::string>) node.limit_items(100'000, "items");
       value.clear();
       for (const auto& item : node.items()) read(item, value.emplace_back());
     } else {
@@ -189,7 +210,8 @@ Json head_to_json(const Results& results) {
           {"complete", results.run.incomplete.empty()},
           {"driver", write_driver(results.driver)},
           {"run", Writer::to_json(results.run)},
-          {"rules", Writer::to_json(results.rules)}};
+          {"findings", Writer::to_json(results.findings)},
+{"rules", Writer::to_json(results.rules)}};
 }
 
 /// 0.1.0 kept two facts in its sentences only.
@@ -256,6 +278,13 @@ Results read_results_json(std::string_view text) {
   std::ranges::sort(results.cases, {}, &CaseResult::name);
   if (const auto twice = std::ranges::adjacent_find(results.cases, {}, &CaseResult::name); twice != results.cases.end())
     root.at("cases").fail(fmt::format("{} is listed twice.", twice->name));
+  if (root.find("findings"))
+    Reader{root}("findings", results.findings);
+  else
+    results.findings = group_by_diagnosis(results.cases);
+  for (auto& finding : results.findings)
+    std::erase_if(finding.cases, [&](const std::string& name) { return !std::ranges::binary_search(results.cases, name, {}, &CaseResult::name); });
+  std::erase_if(results.findings, [](const Finding& finding) { return finding.cases.empty(); });
   return results;
 }
 

@@ -7,68 +7,70 @@
 namespace fogcheck {
 namespace {
 
-/// The key that groups a case with others, and the group's sentence.
-std::pair<std::string, std::string> describe(const CaseResult& result) {
-  const auto same = [](const std::string& text) { return std::pair(text, text); };
-  if (result.status == Status::UnexpectedImprovement) return same("cases that the baseline lists as failing now pass");
-  if (!result.failed() && result.status == Status::Missing)
-    return same(result.baseline_note.empty() ? result.message : result.baseline_note);
-  if (!result.outside_fog.empty())
-    return same(result.warning.empty()
-                    ? fmt::format("outside fog, as it happens with fog off too: {}", result.outside_fog)
-                    : result.warning);
-  if (result.diagnosis) return {result.diagnosis->id, result.diagnosis->sentence};
-  if (!result.warning.empty()) return same(result.warning);
-  switch (result.outcome.value_or(Status::Missing)) {
-    case Status::Crash: return same("the driver crashed, or broke the protocol");
-    case Status::Timeout: return same("the driver did not answer in time");
-    case Status::Flake: return same("the result changed in a new process");
-    case Status::Missing: return same("there is no image to judge");
-    default: return same("wrong pixels, with no known cause");
+using Kind = Listing::Kind;
+
+/// The cause's own rule leads, or else the one with most cases.
+std::vector<std::string> rules_of(const Listing& listing) {
+  std::map<std::string, std::size_t> per_rule;
+  for (const auto* result : listing.cases)
+    if (!result->rule.empty() && result->outcome && result->outside_fog.empty()) ++per_rule[result->rule];
+  std::vector<std::string> rules;
+  for (const auto& [rule, count] : per_rule) rules.push_back(rule);
+  std::ranges::stable_sort(rules, std::greater(), [&](const std::string& rule) {
+    return std::pair(listing.finding && rule == listing.finding->rule, per_rule[rule]);
+  });
+  return rules;
+}
+
+/// A case with two bugs breaks the gate for one of them, so those that have this one alone say whether it is new.
+Listing listing_of(const Finding& finding, const Results& results, const std::map<std::string, int>& findings_per_case) {
+  Listing listing{.sentence = finding.headline(), .finding = &finding};
+  std::vector<const CaseResult*> alone;
+  for (const auto& name : finding.cases) {
+    listing.cases.push_back(&*std::ranges::lower_bound(results.cases, name, {}, &CaseResult::name));
+    if (findings_per_case.at(name) == 1) alone.push_back(listing.cases.back());
   }
+  const auto& deciding = alone.empty() ? listing.cases : alone;
+  const bool is_outside = finding.blame == Blame::Other;
+  const auto known = std::ranges::find(deciding, Status::ExpectedFail, &CaseResult::status);
+  if (std::ranges::any_of(deciding, breaks_gate, &CaseResult::status)) {
+    listing.kind = is_outside ? Kind::NewOutside : Kind::New;
+  } else if (known != deciding.end()) {
+    listing.kind = is_outside ? Kind::KnownOutside : Kind::Known;
+    listing.reason = (*known)->baseline_note;
+  } else {
+    listing.kind = is_outside ? Kind::WarningOutside : Kind::Warning;
+  }
+  return listing;
 }
 
-std::vector<Cause> shared_causes(const std::vector<const CaseResult*>& cases) {
-  auto causes = cases.front()->evidence.causes;
-  for (const auto* result : cases) std::erase_if(causes, [&](const Cause& c) { return !result->evidence.has(c); });
-  return causes;
+/// Why a case that is in no finding is listed all the same.
+std::string remark_on(const CaseResult& result) {
+  if (result.status == Status::UnexpectedImprovement) return "Cases that the baseline lists as failing now pass";
+  return Finding{result.status == Status::Warn ? result.warning : result.baseline_note.empty() ? result.message : result.baseline_note}.headline();
 }
 
-std::vector<Finding> find_findings(const Results& results) {
-  std::map<std::pair<Finding::Kind, std::string>, Finding> groups;
+std::vector<Listing> find_listings(const Results& results) {
+  std::map<std::string, int> findings_per_case;
+  for (const auto& finding : results.findings)
+    for (const auto& name : finding.cases) ++findings_per_case[name];
+  std::vector<Listing> listings;
+  std::set<const CaseResult*> told_as_new;
+  for (const auto& finding : results.findings)
+    if (const auto& made = listings.emplace_back(listing_of(finding, results, findings_per_case)); made.is_new())
+      told_as_new.insert(made.cases.begin(), made.cases.end());
+  std::map<std::pair<Kind, std::string>, std::vector<const CaseResult*>> others;
   for (const auto& result : results.cases) {
-    if (result.status == Status::Pass || result.status == Status::Skip) continue;
-    const auto kind = breaks_gate(result.status)      ? Finding::Kind::New
-                      : result.status == Status::Warn ? Finding::Kind::Warning
-                                                      : Finding::Kind::Known;
-    auto& finding = groups[{kind, describe(result).first}];
-    finding.kind = kind;
-    finding.cases.push_back(&result);
+    if (breaks_gate(result.status) && !told_as_new.contains(&result))
+      others[{Kind::New, result.failed() && result.baseline_note.empty() ? "Known bugs show in cases that the baseline does not list" : remark_on(result)}].push_back(&result);
+    else if (result.status == Status::Warn && !findings_per_case.contains(result.name))
+      others[{Kind::Warning, remark_on(result)}].push_back(&result);
   }
-  std::vector<Finding> findings;
-  for (auto& [key, finding] : groups) {
-    // The cause's own rule leads, or else the one with most cases. A gradient shows more than a flat colour.
-    std::map<std::string, std::size_t> per_rule;
-    for (const auto* result : finding.cases)
-      if (!result->rule.empty() && result->outcome && result->outside_fog.empty()) ++per_rule[result->rule];
-    for (const auto& [rule, count] : per_rule) finding.rules.push_back(rule);
-    std::ranges::stable_sort(finding.rules, std::greater(),
-                             [&, root = rule_broken_by(key.second)](const std::string& rule) {
-                               return std::pair(rule == root, per_rule[rule]);
-                             });
-    const auto telling = std::ranges::max_element(finding.cases, {}, [&](const CaseResult* r) {
-      return std::tuple(!finding.rules.empty() && r->rule == finding.rules.front(), r->evidence.symptoms.size(),
-                        r->bad_pixels);
-    });
-    std::rotate(finding.cases.begin(), telling, telling + 1);
-    finding.sentence = describe(*finding.cases.front()).second;
-    if (!finding.cases.front()->diagnosis) finding.sentence += possible_causes(shared_causes(finding.cases));
-    if (finding.kind == Finding::Kind::Known) finding.reason = finding.cases.front()->baseline_note;
-    findings.push_back(std::move(finding));
-  }
-  std::ranges::stable_sort(
-      findings, {}, [](const Finding& f) { return std::pair(&info(f.kind), -static_cast<long>(f.cases.size())); });
-  return findings;
+  for (auto& [key, cases] : others) listings.push_back({key.first, key.second, {}, std::move(cases)});
+  for (auto& listing : listings)
+    if (!listing.finding || listing.finding->blame == Blame::Fog) listing.rules = rules_of(listing);
+  std::ranges::stable_sort(listings, {}, [](const Listing& one) { return std::pair(one.kind, ~one.cases.size()); });
+  return listings;
 }
 
 std::vector<std::string> find_stamps(const Results& results) {
@@ -123,7 +125,7 @@ Summary summarise(const Results& results) {
   }
   summary.broken_rules.assign(broken.begin(), broken.end());
   summary.stamps = find_stamps(results);
-  summary.findings = find_findings(results);
+  summary.listings = find_listings(results);
   summary.fingerprint = fingerprint(results);
   const bool all_skipped = std::ranges::all_of(results.cases, [](const CaseResult& r) {
     return r.outcome.value_or(Status::Skip) == Status::Skip ||

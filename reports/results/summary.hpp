@@ -9,28 +9,33 @@
 
 namespace fogcheck {
 
-/// Cases that went wrong in the same way.
-struct Finding {
-  enum class Kind : std::uint8_t { New, Known, Warning };
+/// A finding as reports list it; or cases that warn, or that depart from the baseline, in the same way.
+struct Listing {
+  enum class Kind : std::uint8_t { New, NewOutside, Known, KnownOutside, Warning, WarningOutside };
 
   Kind kind = Kind::New;
   std::string sentence;
   std::string reason;                    ///< From the baseline.
   std::vector<const CaseResult*> cases;  ///< The most telling one first.
   std::vector<std::string> rules;
+  const Finding* finding = nullptr;
+
+  [[nodiscard]] bool is_new() const { return kind <= Kind::NewOutside; }
 };
 
 /// In the order in which reports list them.
-struct FindingKindInfo {
-  Finding::Kind kind;
+struct ListingKindInfo {
   std::string_view id, heading, label;
+  Status tone;
 };
-inline constexpr FindingKindInfo finding_kinds[] = {{Finding::Kind::New, "new", "New failures", "**New**"},
-                                                    {Finding::Kind::Known, "known", "Known failures", "Known"},
-                                                    {Finding::Kind::Warning, "warning", "Warnings", "Warning"}};
-inline const FindingKindInfo& info(Finding::Kind kind) {
-  return *std::ranges::find(finding_kinds, kind, &FindingKindInfo::kind);
-}
+inline constexpr ListingKindInfo listing_kinds[] = {
+    {"new", "New failures", "**New**", Status::Fail},
+    {"new-outside", "New failures outside fog", "**New**, outside fog", Status::Fail},
+    {"known", "Known failures", "Known", Status::ExpectedFail},
+    {"known-outside", "Known failures outside fog", "Known, outside fog", Status::ExpectedFail},
+    {"warning", "Warnings", "Warning", Status::Warn},
+    {"warning-outside", "Warnings outside fog", "Warning, outside fog", Status::Warn}};
+inline const ListingKindInfo& info(Listing::Kind kind) { return listing_kinds[static_cast<std::size_t>(kind)]; }
 
 enum class Gate : std::uint8_t { Holds, Broken, Undecided };
 
@@ -40,7 +45,7 @@ struct Summary {
   std::string explanation;          ///< A sentence to go with it.
   std::vector<std::string> stamps;  ///< Whatever keeps this from being a full conformance run.
   std::map<Status, std::size_t> counts;
-  std::vector<Finding> findings;
+  std::vector<Listing> listings;
   std::vector<std::string> broken_rules;
   std::vector<std::pair<std::string, std::string>> fingerprint;
 

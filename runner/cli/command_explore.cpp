@@ -1,12 +1,15 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <deque>
+
 #include "cases/generate/combinations.hpp"
 #include "cases/generate/random_scene.hpp"
 #include "reference/judge/judge.hpp"
 #include "reference/work.hpp"
 #include "reports/formats/formats.hpp"
-#include "runner/cli/output_folder.hpp"
+#include "runner/cli/publish.hpp"
+#include "runner/execute/conclude.hpp"
 #include "runner/cli/progress.hpp"
 #include "runner/execute/scheduler.hpp"
 
@@ -14,7 +17,8 @@ namespace fogcheck {
 namespace {
 
 struct Tally {
-  Results failures;
+  std::deque<Case> cases;  ///< Each failure, and the first passes, by which their conditions are found.
+  std::vector<CaseResult> results;
   std::map<Status, std::size_t> counts;
   std::map<std::string, std::size_t> warnings;
 };
@@ -29,8 +33,15 @@ Json explored_scene(std::uint64_t seed, std::uint64_t index) {
   return combination;
 }
 
+std::vector<Job> keep(std::vector<Case>& cases, Tally& tally) {
+  std::vector<Job> jobs;
+  jobs.reserve(cases.size());
+  for (auto& one : cases) jobs.push_back({&tally.cases.emplace_back(std::move(one)), Depth::Causes});
+  return jobs;
+}
+
 Tally draw_scenes(const Options& options, Scheduler& scheduler) {
-  constexpr std::size_t batch_size = 2000;
+  constexpr std::size_t batch_size = 2000, most_kept = 20'000;
   Tally tally;
   Progress progress(options.count);
   for (std::size_t first = 0; first < options.count && scheduler.stop_reason().empty(); first += batch_size) {
@@ -38,40 +49,20 @@ Tally draw_scenes(const Options& options, Scheduler& scheduler) {
     std::vector<Job> jobs(cases.size());
     in_parallel(cases.size(), options.jobs, [&](std::size_t i, std::size_t) {
       cases[i] = read_case(explored_scene(options.seed, first + i));
-      jobs[i] = {&cases[i], Depth::Causes};
+      jobs[i] = {&cases[i], Depth::StatusOnly};
     });
-    for (auto& result : scheduler.run(jobs, [&](const CaseResult& done) { progress.add(done, false); })) {
-      if (result.outcome) ++tally.counts[result.status];
-      if (result.status == Status::Warn) ++tally.warnings[result.warning];
-      for (auto& cause : result.evidence.causes) cause.curve = {};
-      if (result.failed()) tally.failures.cases.push_back(std::move(result));
+    if (first == 0) jobs = keep(cases, tally);
+    auto results = scheduler.run(jobs, [&](const CaseResult& done) { progress.add(done); });
+    std::vector<Case> failures;
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      if (results[i].outcome) ++tally.counts[results[i].status];
+      if (results[i].status == Status::Warn) ++tally.warnings[results[i].warning];
+      if (first > 0 && results[i].failed() && tally.cases.size() + failures.size() < most_kept) failures.push_back(std::move(cases[i]));
     }
+    if (first > 0) results = scheduler.run(keep(failures, tally), {});
+    std::ranges::move(results, std::back_inserter(tally.results));
   }
   return tally;
-}
-
-Json shrunk(const CaseResult& failure, const Options& options, Scheduler& scheduler) {
-  const auto index = std::stoull(failure.name.substr(failure.name.rfind('.') + 1));
-  auto scene = explored_scene(options.seed, index);
-  // Each try of a hang costs a whole time-out.
-  if (failure.outcome == Status::Timeout) return scene;
-  return shrink(scene, [&](const Json& candidate) {
-    try {
-      const auto smaller = read_case(candidate);
-      if (!validate(smaller).empty()) return false;
-      const auto result = scheduler.run({{&smaller, Depth::Causes}}, {}).front();
-      const auto& causes = result.evidence.causes;
-      return result.outcome == failure.outcome && result.warning == failure.warning &&
-             result.outside_fog == failure.outside_fog &&
-             (failure.diagnosis
-                  ? std::ranges::any_of(causes, [&](const Cause& c) { return same_cause(c, *failure.diagnosis); })
-                  : causes.empty() || !failure.evidence.causes.empty());
-    } catch (const InputError&) {
-      return false;
-    } catch (const Cancelled&) {
-      return false;
-    }
-  });
 }
 
 }  // namespace
@@ -82,29 +73,19 @@ int explore_command(const Options& options) {
   OutputFolder folder(options.out, {});
   catch_interrupts();
   auto tally = draw_scenes(options, scheduler);
-  choose_diagnoses(tally.failures.cases);
-  auto summary = summarise(tally.failures);
-  for (const auto& finding : summary.findings) {
-    fmt::print("* {} ({})\n", printable(finding.sentence), counted(finding.cases.size(), "scene"));
-    // With no known cause, failures may have several.
-    const std::size_t examples = finding.cases.front()->diagnosis ? 1 : 10;
-    for (const auto* failure : std::span(finding.cases).first(std::min(examples, finding.cases.size()))) {
-      auto scene = shrunk(*failure, options, scheduler);
-      scene["$comment"] = blank_seal;
-      scene["description"] =
-          fmt::format("Found by fogcheck explore on {}: {}.", scheduler.driver().renderer, finding.sentence);
-      fmt::print("    {}\n",
-                 printable(folder.stage(failure->name + ".json", sealed(pretty(scene)), is_sealed).string()));
-      folder.commit();
-    }
+  auto findings = conclude(tally.results, [&](const Case& one) { return scheduler.probe(one); }, options);
+  for (auto& finding : findings) {
+    fmt::print("* {} ({})\n", printable(finding.headline()), counted(finding.cases.size(), "scene"));
+    stage_smallest(finding, finding.cases.front(), folder);
+    folder.commit();
+    for (const auto& file : finding.files) fmt::print("    {}\n", printable(file));
   }
   for (const auto& [warning, count] : tally.warnings)
     fmt::print("Warning: {} ({})\n", printable(warning), counted(count, "scene"));
-  summary.counts = tally.counts;
-  fmt::print("{}\n", summary.counts_text());
+  fmt::print("{}\n", Summary{.counts = tally.counts}.counts_text());
   if (const auto reason = scheduler.stop_reason(); !reason.empty()) throw InputError(reason);
   if (tally.counts[Status::Skip] == options.count) throw InputError("every scene was skipped, so nothing was tested.");
-  return summary.findings.empty() ? exit_holds : exit_broken;
+  return std::ranges::any_of(tally.results, &CaseResult::failed) ? exit_broken : exit_holds;
 }
 
 }  // namespace fogcheck

@@ -16,6 +16,8 @@
 #include "runner/cli/publish.hpp"
 #include "runner/cli/selection.hpp"
 #include "runner/execute/scheduler.hpp"
+#include "runner/execute/conclude.hpp"
+#include "runner/execute/environment.hpp"
 
 namespace fs = std::filesystem;
 
@@ -31,14 +33,7 @@ auto read_named(const std::string& file, const Read& read) {
   }
 }
 
-/// Only these, as reports get published and other variables may hold secrets.
-std::vector<std::string> driver_environment() {
-  std::vector<std::string> settings;
-  for (const auto* name : {"GALLIUM_DRIVER", "MESA_LOADER_DRIVER_OVERRIDE", "LIBGL_ALWAYS_SOFTWARE", "DRI_PRIME",
-                           "MESA_GL_VERSION_OVERRIDE", "MESA_EXTENSION_OVERRIDE", "__GLX_VENDOR_LIBRARY_NAME"})
-    if (const char* value = std::getenv(name)) settings.push_back(fmt::format("{}={}", name, value));
-  return settings;
-}
+
 
 /// What run and check have in common.
 class Gatekeeper {
@@ -73,21 +68,19 @@ class Gatekeeper {
     return list;
   }
 
-  [[nodiscard]] bool is_news(const CaseResult& result) const {
-    const auto entry = baseline_.find(result.name);
-    return result.failed() && (entry == baseline_.end() || entry->second.status != result.outcome);
-  }
+  
 
-  int finish(std::vector<CaseResult> cases, const std::string& stop_reason) {
+  int finish(std::vector<CaseResult> cases, const std::string& stop_reason, const DrawTrial& draw) {
     results_.cases = std::move(cases);
+    results_.findings = conclude(results_.cases, draw, options_);
     if (std::ranges::any_of(results_.cases, [](const CaseResult& r) { return !r.outcome; }))
       results_.run.incomplete = stop_reason;
     results_.run.seconds = std::chrono::duration<double>(Clock::now() - start_).count();
     apply_baseline(baseline_, results_.cases, [&](const std::string& name) { return selection_.has_vanished(name); });
-    choose_diagnoses(results_.cases);
+    
     std::vector<Results> runs;
     runs.push_back(std::move(results_));
-    return publish(runs, *folder_);
+    return publish(std::move(runs), *folder_);
   }
 
  private:
@@ -96,6 +89,13 @@ class Gatekeeper {
     run.tool_version = FOGCHECK_VERSION;
     run.date = fmt::format("{:%Y-%m-%d %H:%M} UTC", fmt::gmtime(std::time(nullptr)));
     run.command = options_.images.empty() ? "run" : "check";
+    run.program = options_.program;
+    run.out = fs::absolute(options_.out).lexically_normal();
+    const auto is_relative = [](const std::string& path) { return !path.empty() && fs::path(path).is_relative(); };
+    if (std::ranges::any_of(options_.paths, is_relative) || is_relative(options_.images) || is_relative(options_.driver.library) ||
+        !options_.driver.renderer.empty())
+      run.directory = fs::current_path();
+    run.thorough = options_.thorough;
     run.paths = options_.paths;
     run.driver_options =
         options_.images.empty() ? options_.driver.arguments() : std::vector<std::string>{"--images", options_.images};
@@ -129,7 +129,7 @@ class Gatekeeper {
   std::unique_ptr<OutputFolder> folder_;
 };
 
-CaseResult check_image(const Job& job, const Options& options) {
+CaseResult check_image(const Job& job, const Driver& driver, const Options& options) {
   const auto& the_case = *job.the_case;
   if (has_queries_or_errors(the_case.scene))
     return bare_result(the_case, Status::Skip, "an image cannot show queries and errors");
@@ -152,10 +152,11 @@ CaseResult check_image(const Job& job, const Options& options) {
     const auto read_control = [&] {
       return fs::exists(control) ? std::optional(Observation{read_png(reading = control)}) : std::nullopt;
     };
-    return evaluate(the_case, image_driver(the_case.scene), {read_png(path)}, read_control, options, job.depth);
+    return evaluate(the_case, driver, {read_png(path)}, read_control, options, job.depth);
   } catch (const InputError& error) {
     auto result = bare_result(the_case, Status::Fail, fmt::format("{}: {}", reading.string(), error.what()));
-    result.evidence.causes = {{"unreadable", result.message}};
+    result.evidence = observed("unreadable", result.message, Cause::Breadth::Plain, Blame::Other);
+    result.evidence.causes.front().general = "an image cannot be read";
     return result;
   }
 }
@@ -171,9 +172,9 @@ int run_command(const Options& options) {
   {
     Progress progress(selection.cases().size());
     results = scheduler.run(gatekeeper.jobs(),
-                            [&](const CaseResult& result) { progress.add(result, gatekeeper.is_news(result)); });
+                            [&](const CaseResult& result) { progress.add(result); });
   }
-  return gatekeeper.finish(std::move(results), scheduler.stop_reason());
+  return gatekeeper.finish(std::move(results), scheduler.stop_reason(), [&](const Case& one) { return scheduler.probe(one); });
 }
 
 int check_command(const Options& options) {
@@ -187,18 +188,21 @@ int check_command(const Options& options) {
   Gatekeeper gatekeeper(options, selection, driver);
   catch_interrupts();
   const auto jobs = gatekeeper.jobs();
+  std::vector<Driver> drivers(jobs.size());
   std::vector<CaseResult> results(jobs.size());
   {
     Progress progress(jobs.size());
     std::mutex mutex;
     in_parallel(jobs.size(), options.jobs, [&](std::size_t index, std::size_t) {
-      results[index] = interrupted() ? bare_result(*jobs[index].the_case, std::nullopt, "not run")
-                                     : check_image(jobs[index], options);
+      const auto& the_case = *jobs[index].the_case;
+      drivers[index] = image_driver(the_case.scene);
+      results[index] = interrupted() ? bare_result(the_case, std::nullopt, "not run") : check_image(jobs[index], drivers[index], options);
+      complete_trial(results[index], the_case, drivers[index]);
       const std::scoped_lock lock(mutex);
-      progress.add(results[index], gatekeeper.is_news(results[index]));
+      progress.add(results[index]);
     });
   }
-  return gatekeeper.finish(std::move(results), "the run was interrupted");
+  return gatekeeper.finish(std::move(results), "the run was interrupted", {});
 }
 
 int report_command(const Options& options) {

@@ -114,15 +114,19 @@ void add_out(CLI::App& command, Options& options) {
       ->check(not_empty());
 }
 
-void add_judging(CLI::App& command, Options& options) {
-  command.add_option("--jobs", options.jobs, "Cases at a time; default: one for each processor, up to 16")
-      ->type_name("N")
-      ->check(number_from(1, 256));
+void add_allowances(CLI::App& command, Options& options) {
   command.add_flag("--strict", options.strict, "Warnings fail");
   command.add_option("--tolerance", options.tolerance, "Extra codes for every pixel; stamped on every report")
       ->type_name("CODES")
       ->check(number_from(0, 255));
   add_model(command, options, "Accept one model only: plane or radial, then /fragment, /vertex-distance or /vertex");
+}
+
+void add_judging(CLI::App& command, Options& options) {
+  command.add_option("--jobs", options.jobs, "Cases at a time; default: one for each processor, up to 16")
+      ->type_name("N")
+      ->check(number_from(1, 256));
+  add_allowances(command, options);
   add_out(command, options);
 }
 
@@ -151,6 +155,8 @@ int dispatch(int argc, char** argv) {
       "Exit code: 0 the gate holds; 1 it does not; 2 fogcheck could not do the job.");
   Options options;
   options.jobs = usable_cores();
+  const std::filesystem::path program = argv[0];
+  options.program = program.has_parent_path() ? std::filesystem::absolute(program).lexically_normal() : program;
   int (*chosen)(const Options&) = nullptr;
   const auto command = [&](const char* name, const char* help, int (*function)(const Options&),
                            const char* examples) -> CLI::App& {
@@ -207,9 +213,11 @@ int dispatch(int argc, char** argv) {
   add_driver(explore, options.driver);
 
   auto& repro = command("repro", "Print a stand-alone C program for a bug report", repro_command,
-                        "  fogcheck repro raster.fogged.bitmap.linear > repro.c && cc repro.c -lOSMesa && ./a.out");
+                        "  fogcheck repro raster.fogged.bitmap.linear > repro.c && cc repro.c && ./a.out");
   repro.add_option("NAME", options.name, "The case")->type_name("")->required();
   add_paths(repro, options);
+  repro.add_flag("--thorough", options.thorough, "Look among the cases of a thorough run");
+  add_allowances(repro, options);
   add_driver(repro, options.driver);
 
   try {
@@ -220,7 +228,7 @@ int dispatch(int argc, char** argv) {
     throw InputError(fmt::format("{}\nSee `fogcheck --help`.", error.what()));
   }
   if (!chosen) throw InputError("give a command.\n\n" + app.help());
-  if (explore.parsed()) options.retry = false;
+  
   return chosen(options);
 }
 

@@ -22,6 +22,7 @@ struct DriverOptions {
 };
 
 struct Options {
+  std::string program;  ///< What starts this fogcheck from any folder.
   std::vector<std::string> paths;
   std::vector<std::string> filters;
   std::vector<std::string> excludes;

@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 #include <cstring>
+#include <utility>
 
 #include "cases/format/load.hpp"
 #include "cases/scene/limits.hpp"
@@ -96,7 +97,7 @@ fs::path OutputFolder::place_for(const std::string& name, const std::function<bo
   auto path = folder_ / name;
   while (inputs_.contains(fs::weakly_canonical(path)) || must_stay(path))
     path.replace_extension(".new" + path.extension().string());
-  if (path.filename() != name)
+  if (path != folder_ / name)
     fmt::print("{} is an input or your own, and is left as it is; the new one is {}\n",
                printable((folder_ / name).string()), printable(path.filename().string()));
   if (fs::is_directory(path)) refuse(path, "a folder has this name");
@@ -109,7 +110,14 @@ std::string OutputFolder::content(const std::string& name) const {
   return readable ? read_file(path, limits::results_file_bytes) : "";
 }
 
+void OutputFolder::renew(const std::string& subfolder, const IsOurs& is_ours) {
+  std::error_code absent;
+  for (const auto& file : fs::directory_iterator(folder_ / subfolder, absent))
+    if (file.is_regular_file() && !is_foreign(file, is_ours) && !inputs_.contains(fs::weakly_canonical(file))) outdated_.insert(file);
+}
+
 void OutputFolder::commit() {
+  for (const auto& file : std::exchange(outdated_, {})) fs::remove(file);
   for (const auto& [temporary, final, displaces] : staged_) {
     std::error_code error;
     if (displaces) {
@@ -121,6 +129,7 @@ void OutputFolder::commit() {
       if (error) refuse(aside, error.message());
       fmt::print("{} was your own, and is now {}\n", printable(final.string()), printable(aside.filename().string()));
     }
+    fs::create_directories(final.parent_path(), error);
     fs::rename(temporary, final, error);
     if (error) refuse(final, error.message());
   }

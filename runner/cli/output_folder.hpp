@@ -33,6 +33,9 @@ class OutputFolder {
   /// For the names that scripts rely on: a file not ours moves aside, to a name such as junit.old.xml.
   std::filesystem::path replace(const std::string& name, std::string_view content, const IsOurs& is_ours);
 
+  /// At the commit, removes the files of ours in the subfolder that were not staged anew.
+  void renew(const std::string& subfolder, const IsOurs& is_ours);
+
   /// What a file holds now; empty if there is none.
   [[nodiscard]] std::string content(const std::string& name) const;
 
@@ -53,6 +56,7 @@ class OutputFolder {
   std::filesystem::path folder_;
   std::set<std::filesystem::path> inputs_;
   std::vector<Staged> staged_;
+  std::set<std::filesystem::path> outdated_;
 };
 
 }  // namespace fogcheck

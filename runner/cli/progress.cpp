@@ -15,14 +15,13 @@ void Progress::erase_counter() const {
   if (terminal_) std::fputs("\r\033[K", stdout);
 }
 
-void Progress::add(const CaseResult& result, bool announce) {
+void Progress::add(const CaseResult& result) {
   using namespace std::chrono_literals;
-  constexpr std::size_t most_lines = 100;
+  constexpr std::size_t most_lines = 5;
   ++done_;
   failing_ += result.failed();
-  // A terminal gets the failures grouped by cause at the end; a log may be all that is left of a killed job.
-  if (announce && !terminal_ && announced_++ <= most_lines)
-    std::puts(announced_ > most_lines ? "Further failures are in the report." : result_line(result).c_str());
+  // Failures come as findings at the end. But a log may be all that is left of a job that was killed for being slow.
+  if (result.outcome == Status::Timeout && !terminal_ && announced_++ < most_lines) std::puts(result_line(result).c_str());
   if (Clock::now() - shown_ > (terminal_ ? 100ms : 10s)) {
     shown_ = Clock::now();
     erase_counter();

@@ -15,8 +15,8 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  /// With `announce`, the case gets a line of its own.
-  void add(const CaseResult& result, bool announce);
+  
+  void add(const CaseResult& result);
 
  private:
   void erase_counter() const;

@@ -1,10 +1,12 @@
 #include "runner/cli/publish.hpp"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include "cases/format/json.hpp"
 #include "reports/formats/formats.hpp"
 #include "runner/cli/options.hpp"
+#include "cases/scene/limits.hpp"
 
 namespace fogcheck {
 namespace {
@@ -48,7 +50,21 @@ void say(const std::string& text) {
   std::fflush(stdout);
 }
 
-int publish(const std::vector<Results>& runs, OutputFolder& folder) {
+void stage_smallest(Finding& finding, const std::string& stem, OutputFolder& folder) {
+  if (finding.smallest.empty()) return;
+  auto json = parse_json(finding.smallest, limits::values_per_file);
+  if (!json.is_object()) return;
+  json["description"] = finding.headline() + '.';
+  json["$comment"] = blank_seal;
+  finding.files = {folder.stage(stem + ".json", sealed(pretty(json)), is_sealed)};
+  if (!finding.reproducer.empty())
+    finding.files.push_back(folder.stage(stem + ".c", sealed(fmt::format("/* {} */\n{}", blank_seal, finding.reproducer)), is_sealed));
+}
+
+int publish(std::vector<Results> runs, OutputFolder& folder) {
+  folder.renew("findings", is_sealed);
+  for (std::size_t i = 0; runs.size() == 1 && i < runs[0].findings.size(); ++i)
+    stage_smallest(runs[0].findings[i], fmt::format("findings/{:02}", i + 1), folder);
   std::string markdown;
   for (const auto& results : runs) markdown += markdown_summary(results) + '\n';
   const auto report =

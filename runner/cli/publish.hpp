@@ -10,6 +10,9 @@ namespace fogcheck {
 void say(const std::string& text);
 
 /// Returns the exit code.
-int publish(const std::vector<Results>& runs, OutputFolder& folder);
+int publish(std::vector<Results> runs, OutputFolder& folder);
+
+/// Its smallest case and reproducer, as STEM.json and STEM.c.
+void stage_smallest(Finding& finding, const std::string& stem, OutputFolder& folder);
 
 }  // namespace fogcheck

@@ -5,7 +5,7 @@
 
 #include <set>
 
-#include "reference/diagnose/diagnose.hpp"
+#include "reference/findings/trial.hpp"
 #include "reports/results/detail.hpp"
 #include "runner/execute/protocol.hpp"
 #include "runner/workers/gl/calls.hpp"
@@ -34,7 +34,7 @@ std::string signature_of(const Verdict& verdict, const Diagnosis& evidence) {
   std::string text;
   for (const auto& check : verdict.checks)
     if (check.grade == Grade::Fail) text += fmt::format("step {} gave {}; ", check.step, check.actual);
-  if (verdict.worst && (!text.empty() || evidence.causes.empty()))
+  if (verdict.worst && (!text.empty() || std::ranges::none_of(evidence.causes, [](const Cause& c) { return c.predict || c.breadth == Cause::Breadth::Plain; })))
     text += fmt::format("{} bad pixels, the worst {:.4g}; ", verdict.bad_pixels, verdict.worst->value);
   return text.substr(0, text.rfind(';'));
 }
@@ -97,9 +97,8 @@ CaseResult bare_result(const Case& the_case, std::optional<Status> outcome, std:
 CaseResult evaluate(const Case& the_case, const Driver& driver, const Observation& observation,
                     const DrawControl& draw_control, const Options& options, Depth depth) try {
   if (!observation.skip_reason.empty()) return bare_result(the_case, Status::Skip, observation.skip_reason);
-  const auto ruling =
-      rule_on(the_case, driver, observation,
-              {options.tolerance, options.model.empty() ? observation.model : options.model}, draw_control);
+  const JudgeOptions judging{options.tolerance, options.model.empty() ? observation.model : options.model};
+  const auto ruling = rule_on(the_case, driver, observation, judging, draw_control);
   const auto& reference = *ruling.reference;
   const auto& verdict = ruling.judgement;
   const bool fails = verdict.grade == Grade::Fail || (verdict.grade == Grade::Warn && options.strict);
@@ -115,9 +114,13 @@ CaseResult evaluate(const Case& the_case, const Driver& driver, const Observatio
   result.undefined_as = verdict.undefined_as;
   result.bad_pixels = verdict.bad_pixels;
   result.worst = verdict.worst;
-  if (depth != Depth::StatusOnly && verdict.outside_fog.empty() &&
-      (verdict.grade == Grade::Fail || (fails && verdict.bad_pixels > 0)))
-    result.evidence = diagnose(reference, observation, verdict);
+  if (depth != Depth::StatusOnly) {
+    if (verdict.grade == Grade::Fail || !verdict.outside_fog.empty())
+      result.evidence = diagnose(reference, observation, verdict);
+    else if (fails)
+      result.evidence = observed(verdict.warning, verdict.warning, Cause::Breadth::Plain);
+    result.trial = std::make_shared<Trial>(the_case, driver, ruling, observation, judging, result.evidence);
+  }
   if (result.evidence.ran_out_of_time) result.notes.emplace_back("the search for a cause ran out of time");
   if (fails) result.signature = signature_of(verdict, result.evidence);
   if (depth == Depth::StatusOnly || depth == Depth::Causes) {
@@ -129,7 +132,7 @@ CaseResult evaluate(const Case& the_case, const Driver& driver, const Observatio
   if (has_its_size)
     result.tightness = measure(reference.comparison(observation.image), reference.legal().hypothesis(verdict.choice));
   if (has_its_size && verdict.image_grade == Grade::Fail) result.tightness->largest_error.reset();
-  if (!reference.fragments().control()) tag_for_fingerprint(reference, result);
+  if (has_its_size && result.tightness->largest_error) tag_for_fingerprint(reference, result);
   if (depth == Depth::WithPage || verdict.grade != Grade::Pass)
     result.detail = page_for(reference, observation, verdict);
   return result;

@@ -2,15 +2,21 @@
 
 #include <fmt/core.h>
 
+#include <set>
 #include <thread>
 
 #include "cases/generate/control.hpp"
 #include "reference/work.hpp"
+#include "runner/execute/conclude.hpp"
 
 namespace fogcheck {
 namespace {
 
 bool died(const CaseResult& result) { return result.outcome == Status::Crash || result.outcome == Status::Timeout; }
+
+bool is_same(const std::optional<Observation>& first, const Observation& second) {
+  return first && first->image.bytes == second.image.bytes && first->readings == second.readings;
+}
 
 /// The least that a driver can be asked.
 const Case& canary() {
@@ -21,7 +27,7 @@ const Case& canary() {
 
 }  // namespace
 
-Scheduler::Scheduler(const Options& options) : options_(options), lanes_(static_cast<std::size_t>(options.jobs)) {
+Scheduler::Scheduler(const Options& options) : options_(options), lanes_(static_cast<std::size_t>(options.jobs)), retry_lanes_(lanes_.size()) {
   lanes_[0].worker = std::make_unique<WorkerClient>(options.driver);
 }
 
@@ -72,20 +78,25 @@ bool Scheduler::crashes_without_fog(const Case& the_case) {
   }
 }
 
-CaseResult Scheduler::attempt(Lane& lane, const Job& job) {
+CaseResult Scheduler::attempt(Lane& lane, const Job& job, const CaseResult* first) {
   const auto& the_case = *job.the_case;
-  if (!lane.worker) lane = {start_worker()};
+  if (!lane.worker) lane.worker = start_worker();
   const auto start = Clock::now();
   CaseResult result;
   try {
     const auto observation = lane.worker->render(the_case);
+    if (first && first->trial && !the_case.repeat && is_same(first->trial->observation(), observation)) {
+      lane.worker->take_log();
+      return *first;
+    }
     result =
         evaluate(the_case, driver(), observation, [&] { return draw_control(lane, the_case); }, options_, job.depth);
     if (the_case.repeat && result.outcome && !result.failed() &&
         lane.worker->render(the_case).image.bytes != observation.image.bytes) {
       result.status = *(result.outcome = Status::Fail);
       result.message = "the same commands gave other pixels the second time";
-      result.evidence.causes = {{"not-repeatable", result.message}};
+      result.evidence = observed("not-repeatable", result.message, Cause::Breadth::Plain);
+      result.trial.reset();
     }
     lane.previous = &the_case;
   } catch (const WorkerFault& fault) {
@@ -96,43 +107,75 @@ CaseResult Scheduler::attempt(Lane& lane, const Job& job) {
     result = bare_result(the_case, Status::Fail, error.what());
   }
   if (auto log = lane.worker->take_log(); result.status != Status::Pass) result.log = std::move(log);
-  if (died(result)) lane = {};
+  if (died(result)) lane = {.for_controls = std::move(lane.for_controls)};
   result.seconds = std::chrono::duration<double>(Clock::now() - start).count();
   return result;
 }
 
-CaseResult Scheduler::settle(Lane& lane, const Job& job) {
+/// Starting a process costs as much as dozens of cases. So retries share one, which has drawn only failures, and a new
+/// one is started for a failure of a kind that is new, and now and then for the others.
+bool Scheduler::needs_new_process(const CaseResult& failure) {
+  constexpr int turns[] = {0, 8, 128, 2048};
+  const auto& causes = failure.evidence.causes;
+  const bool is_named = !std::ranges::all_of(causes, &Cause::only_describes);
+  const std::scoped_lock lock(mutex_);
+  std::set<std::string> kinds;
+  for (const auto& cause : causes)
+    if (!is_named || !cause.only_describes()) kinds.insert(cause.id);
+  int seen = 0;
+  for (const auto& kind : kinds) seen = std::max(seen, retried_[kind]++);
+  return std::ranges::count(turns, seen) > 0;
+}
+
+CaseResult Scheduler::settle(Lane& lane, Lane& for_retries, const Job& job) {
   const auto* previous = lane.previous;
   auto result = attempt(lane, job);
   if (result.outcome == Status::Crash && driver().api != Api::Other && crashes_without_fog(*job.the_case))
     result.outside_fog = "the driver crashes";
-  if (!result.failed() || !options_.retry) return result;
+  if (!result.failed() || !options_.retry || job.depth < Depth::Usual) return result;
   const Job again{job.the_case, Depth::StatusOnly};
-  Lane fresh;
-  const auto second = attempt(fresh, again);
+  if (needs_new_process(result)) for_retries.worker.reset();
+  const bool is_new = !for_retries.worker;
+  auto second = attempt(for_retries, again, &result);
+  if (second.outcome && second.outcome != result.outcome && !is_new) {
+    for_retries.worker.reset();
+    second = attempt(for_retries, again, &result);
+  }
   if (!second.outcome || second.outcome == result.outcome) return result;
+  // Whatever spoiled this process must not cost the next case too.
+  lane = std::exchange(for_retries, {});
+  return as_flake(std::move(result), second, again, previous);
+}
 
+CaseResult Scheduler::as_flake(CaseResult result, const CaseResult& second, const Job& job, const Case* previous) {
   result.message = fmt::format("{} at first, and {} in a new process. At first: {}", status_name(result.status),
                                status_name(second.status), result.message);
   if (second.failed()) result.notes.push_back("in the new process: " + second.message);
   result.evidence = {};
+  result.trial.reset();
   result.warning.clear();
   result.outside_fog.clear();
   if (previous && !second.failed()) {
     Lane replay;
     attempt(replay, {previous, Depth::StatusOnly});
-    if (attempt(replay, again).outcome == result.outcome) {
+    if (attempt(replay, job).outcome == result.outcome) {
       const auto sentence =
           fmt::format("stale state in the driver{}: it fails after {}, and not on its own",
                       died(result) ? ", or a worker that answers one scene only" : "", previous->name);
       result.message = fmt::format("{}. {}", sentence, result.message);
-      result.evidence.causes = {{"stale-after-" + previous->name, sentence}};
+      result.evidence = observed("flake after " + previous->name, sentence, Cause::Breadth::Plain);
     }
   }
   result.status = *(result.outcome = Status::Flake);
-  // Whatever spoiled this process must not cost the next case too.
-  lane = std::move(fresh);
   return result;
+}
+
+std::shared_ptr<Trial> Scheduler::probe(const Case& the_case) {
+  if (reason_to_skip(the_case.scene, driver()) || interrupted() || dead_) return nullptr;
+  auto result = settle(lanes_[0], retry_lanes_[0], {&the_case, Depth::Causes});
+  lanes_[0].previous = nullptr;
+  complete_trial(result, the_case, driver());
+  return result.trial;
 }
 
 void Scheduler::watch_for_dead_driver(const CaseResult& result) {
@@ -161,7 +204,8 @@ std::vector<CaseResult> Scheduler::run(const std::vector<Job>& jobs,
     } else if (interrupted() || dead_) {
       result = bare_result(the_case, std::nullopt, "not run");
     } else {
-      result = settle(lanes_[thread], jobs[index]);
+      result = settle(lanes_[thread], retry_lanes_[thread], jobs[index]);
+      complete_trial(result, the_case, described);
       watch_for_dead_driver(result);
     }
     const std::scoped_lock lock(mutex_);

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 
@@ -27,6 +28,9 @@ class Scheduler {
   /// One result for each job, in the same order. `on_result` is called from one thread at a time.
   std::vector<CaseResult> run(const std::vector<Job>& jobs, const std::function<void(const CaseResult&)>& on_result);
 
+  /// Draws one more case, after the others. Null if the renderer skips it.
+  std::shared_ptr<Trial> probe(const Case& the_case);
+
   /// Why the cases were not all run; empty if they were.
   [[nodiscard]] std::string stop_reason() const;
 
@@ -38,14 +42,18 @@ class Scheduler {
   };
 
   [[nodiscard]] std::unique_ptr<WorkerClient> start_worker() const;
-  CaseResult attempt(Lane& lane, const Job& job);
+  /// If the renderer gives just what it gave for `first`, that is the result.
+  CaseResult attempt(Lane& lane, const Job& job, const CaseResult* first = nullptr);
+  bool needs_new_process(const CaseResult& failure);
+  CaseResult as_flake(CaseResult result, const CaseResult& second, const Job& job, const Case* previous);
   std::optional<Observation> draw_control(Lane& lane, const Case& the_case);
   [[nodiscard]] bool crashes_without_fog(const Case& the_case);
-  CaseResult settle(Lane& lane, const Job& job);
+  CaseResult settle(Lane& lane, Lane& for_retries, const Job& job);
   void watch_for_dead_driver(const CaseResult& result);
 
   const Options& options_;
-  std::vector<Lane> lanes_;
+  std::vector<Lane> lanes_, retry_lanes_;
+  std::map<std::string, int> retried_;  ///< How many failures each cause has fitted.
   std::optional<Driver> driver_;
   std::atomic<int> deaths_in_a_row_ = 0;
   std::atomic<bool> dead_ = false;

@@ -12,7 +12,7 @@ add_custom_command(OUTPUT "${entry_points}" DEPENDS ${callers} "${FOGCHECK_ROOT}
 
 add_library(fogcheck_serve STATIC "${here}/serve/serve.cpp")
 add_library(fogcheck_gl_calls STATIC "${here}/gl/call_text.cpp" ${planner})
-add_executable(fogcheck-gl-worker "${here}/gl/gl_api.cpp" "${here}/gl/main.cpp" "${entry_points}")
+add_executable(fogcheck-gl-worker "${here}/gl/gl_api.cpp" "${here}/gl/main.cpp" "${here}/gl/platform.cpp" "${entry_points}")
 foreach(target fogcheck_serve fogcheck_gl_calls fogcheck-gl-worker)
   fogcheck_target(${target})
   target_link_libraries(${target} PUBLIC fogcheck_scene fmt::fmt)

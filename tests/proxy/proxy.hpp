@@ -34,9 +34,9 @@ std::vector<Behaviour> state_faults();
 std::vector<Behaviour> picture_faults();
 std::vector<Behaviour> other_behaviours();
 
-/// Lines of "effect" or "condition", a name and a condition's group, separated by tabs.
+/// Lines of "effect" or "condition", a name, a condition's group and the words for it, separated by tabs.
 std::string conditional_listing();
-void install_conditional(const std::string& words);
+void install_conditional(const std::string& text);
 
 /// One call of glFog, in any form.
 struct FogCall {

@@ -64,8 +64,7 @@ inline constexpr int samples_per_pixel = 4;
 /// No GL function: it makes a second context current (1), or the first again (0).
 inline constexpr const char* switch_context = "switch_context";
 
-/// Fills an answer's buffer beforehand, so that a query which writes too little or too much is seen.
-inline constexpr double unanswered = 77;
+
 
 struct CallPlan {
   std::vector<Buffer> buffers;

@@ -4,6 +4,7 @@
 #include <GL/gl.h>
 #include <GL/glext.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <utility>
@@ -135,6 +136,19 @@ void GlApi::run(const std::vector<Call>& calls, std::vector<Buffer>& buffers) {
   }
 }
 
+std::string GlApi::first_to_raise(const std::vector<Call>& calls, std::vector<Buffer>& buffers) {
+  std::string culprit;
+  for (auto first = calls.begin(); first != calls.end();) {
+    // No error can be asked for between Begin and End.
+    const auto last = first->function == "glBegin" ? std::ranges::find(first, calls.end(), "glEnd", &Call::function) : first;
+    run({first, last + 1}, buffers);
+    if (GL_CALL(glGetError)() != GL_NO_ERROR && culprit.empty())
+      culprit = last == first ? first->function + first->suffix : "a call inside Begin/End";
+    first = last + 1;
+  }
+  return culprit;
+}
+
 int GlApi::integer(unsigned name) {
   // Room for a range, of which the upper end is wanted.
   std::array<GLint, 2> values = {0, -1};
@@ -163,7 +177,7 @@ Driver GlApi::describe(bool es1) {
   driver.version_text = text(GL_VERSION);
   driver.version = version_in(driver.version_text);
   driver.platform = platform_.name();
-  driver.library = platform_.library().path();
+  driver.library = Platform::library_path();
   driver.bits = {integer(GL_RED_BITS), integer(GL_GREEN_BITS), integer(GL_BLUE_BITS), integer(GL_ALPHA_BITS)};
   if (driver.bits[0] == 0 || driver.bits[1] == 0 || driver.bits[2] == 0)
     throw std::runtime_error(

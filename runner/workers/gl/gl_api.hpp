@@ -17,6 +17,9 @@ class GlApi {
   void* address(const std::string& function);
   void run(const std::vector<Call>& calls, std::vector<Buffer>& buffers);
 
+  /// Runs them too, and names the first after which there is an error; empty if there is none.
+  std::string first_to_raise(const std::vector<Call>& calls, std::vector<Buffer>& buffers);
+
   /// On Windows an address holds for one context only.
   void forget_addresses() { addresses_.clear(); }
 

@@ -12,7 +12,7 @@ namespace {
 
 class GlRenderer final : public Renderer {
  public:
-  explicit GlRenderer(const PlatformOptions& options) : platform_(open_platform(options)), gl_(*platform_) {
+  explicit GlRenderer(const PlatformOptions& options) : platform_(options), gl_(platform_) {
     new_context(Scene{});
     driver_ = gl_.describe(options.es1);
     if (offers_color_index()) driver_.features.insert("index_target");
@@ -21,13 +21,53 @@ class GlRenderer final : public Renderer {
   [[nodiscard]] const Driver& driver() const override { return driver_; }
 
   Observation render(const Scene& scene) override {
-    auto plan = plan_calls(scene, driver_);
+    auto observation = draw(scene);
+    for (std::size_t i = 0; i < scene.steps.size(); ++i) {
+      if (observation.readings[i].error == scene.steps[i].stated_error) continue;
+      name_culprits(scene, observation.readings);
+      break;
+    }
+    return observation;
+  }
+
+ private:
+  void prepare(const Scene& scene) {
     if (spoiled_ || (scene.new_context && used_) || color_index_ != (scene.target == Target::Index))
       new_context(scene);
     else if (scene.width != width_ || scene.height != height_)
-      platform_->resize(width_ = scene.width, height_ = scene.height);
+      platform_.resize(width_ = scene.width, height_ = scene.height);
     used_ = true;
     gl_.clear_errors();
+  }
+
+  /// Asking for errors after every call could change what a driver does, so that is left to a second drawing.
+  void name_culprits(const Scene& scene, std::vector<Reading>& readings) {
+    auto plan = plan_calls(scene, driver_);
+    prepare(scene);
+    auto culprit = gl_.first_to_raise(plan.setup, plan.buffers);
+    for (std::size_t i = 0; i < readings.size(); ++i) {
+      const auto own = gl_.first_to_raise(plan.steps[i].calls, plan.buffers);
+      auto& reading = readings[i];
+      if (reading.error != scene.steps[i].stated_error) reading.call = culprit.empty() ? own : culprit;
+      if (reading.error == gl::no_error && plan.steps[i].calls.size() <= 3 && scene.steps[i].stated_error != gl::no_error)
+        reading.call = plan.steps[i].calls.front().function;
+      culprit.clear();
+      const auto* program = std::get_if<UseProgram>(&scene.steps[i].action);
+      plan.spoils_context |= program && !program->must_fail_to_load() && reading.error != gl::no_error;
+      if (program && plan.spoils_context) break;
+    }
+    gl_.run(plan.before_reading, plan.buffers);
+    finish(plan);
+  }
+
+  void finish(CallPlan& plan) {
+    spoiled_ = plan.spoils_context;
+    if (!spoiled_) gl_.run(plan.reset, plan.buffers);
+  }
+
+  Observation draw(const Scene& scene) {
+    auto plan = plan_calls(scene, driver_);
+    prepare(scene);
     gl_.run(plan.setup, plan.buffers);
     Observation observation{{scene.width, scene.height, plan.sample, plan.bits}};
     for (const auto& step : plan.steps) {
@@ -46,12 +86,10 @@ class GlRenderer final : public Renderer {
     observation.readings.resize(plan.steps.size());
     gl_.run(plan.before_reading, plan.buffers);
     read(observation.image, plan);
-    spoiled_ = plan.spoils_context;
-    if (!spoiled_) gl_.run(plan.reset, plan.buffers);
+    finish(plan);
     return observation;
   }
 
- private:
   void show_log(const UseProgram& program, const StepCalls& step, CallPlan& plan) {
     constexpr unsigned program_error_string = 0x8874;
     std::string log = program.language == Language::Arb ? gl_.text(program_error_string) : "";
@@ -63,17 +101,17 @@ class GlRenderer final : public Renderer {
 
   void new_context(const Scene& scene) {
     color_index_ = scene.target == Target::Index;
-    platform_->new_context(width_ = scene.width, height_ = scene.height, color_index_);
+    platform_.new_context(width_ = scene.width, height_ = scene.height, color_index_);
     gl_.forget_addresses();
     spoiled_ = used_ = false;
   }
 
   /// No GL 3 driver has it, and some older ones create such a context only to refuse to make it current.
   bool offers_color_index() {
-    if (!platform_->may_have_color_index() || driver_.version >= 30) return false;
+    if (!Platform::indices() || driver_.version >= 30) return false;
     spoiled_ = true;
     try {
-      platform_->new_context(width_, height_, true);
+      platform_.new_context(width_, height_, true);
       constexpr unsigned index_bits = 0x0D51;
       return gl_.integer(index_bits) == 8;
     } catch (const std::runtime_error&) {
@@ -85,10 +123,10 @@ class GlRenderer final : public Renderer {
     image.bytes.resize(image.byte_count());
     if (!color_index_) return gl_.read_pixels(image, static_cast<unsigned>(plan.read_type.value));
     // Mesa 7.6's glReadPixels garbles indices, so they are taken from OSMesa's own memory.
-    for (std::size_t i = 0; i < image.bytes.size() / 4; ++i) image.bytes[4 * i] = platform_->indices()[i];
+    for (std::size_t i = 0; i < image.bytes.size() / 4; ++i) image.bytes[4 * i] = Platform::indices()[i];
   }
 
-  std::unique_ptr<Platform> platform_;
+  Platform platform_;
   GlApi gl_;
   Driver driver_;
   int width_ = 0;

@@ -72,9 +72,10 @@ Json write_reply(const std::string& name, const Observation& observation) {
                                                                 : "f32"},
                 {"bits", image.bits}};
   if (!observation.model.empty()) reply["model"] = observation.model;
-  for (const auto& [error, values] : observation.readings) {
+  for (const auto& [error, values, call] : observation.readings) {
     Json reading = {{"error", error}};
     for (const double value : values) reading["values"].push_back(json_number(value));
+    if (!call.empty()) reading["call"] = call;
     reply["readings"].push_back(std::move(reading));
   }
   return reply;

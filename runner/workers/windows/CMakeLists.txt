@@ -22,7 +22,6 @@ add_link_options(-static -s)
 
 add_subdirectory(../../../cases cases EXCLUDE_FROM_ALL)
 include(../Workers.cmake)
-target_sources(fogcheck-gl-worker PRIVATE ../gl/platform_wgl.cpp)
 
 add_executable(fogcheck-d3d9-worker ../d3d9/main.cpp)
 fogcheck_target(fogcheck-d3d9-worker)

@@ -1,18 +1,17 @@
-// A stand-alone C program that makes a case's calls and holds what it gets against what is allowed.
+#include "runner/repro/reproducer.hpp"
+
 #include <fmt/ranges.h>
 
 #include <set>
 
-#include "reference/judge/blame.hpp"
 #include "reports/formats/formats.hpp"
-#include "runner/cli/selection.hpp"
+#include "runner/execute/environment.hpp"
 #include "runner/execute/protocol.hpp"
-#include "runner/execute/worker_client.hpp"
 #include "runner/workers/gl/calls.hpp"
 
 namespace fogcheck {
 
-extern const std::string_view repro_template;
+extern const std::string_view repro_template, context_source, egl_source, glx_source, osmesa_source, wgl_source;
 
 namespace {
 
@@ -29,40 +28,29 @@ std::string harmless(std::string_view text) {
   return result;
 }
 
-const char* context_switch(bool osmesa) {
-  return osmesa ? R"(static void switch_context(int to_spare) {
-  static OSMesaContext first;
-  static GLint type, pixel;
-  if (!to_spare) { OSMesaMakeCurrent(first, memory, (GLenum)type, WIDTH, HEIGHT); return; }
-  first = OSMesaGetCurrentContext();
-  OSMesaGetIntegerv(OSMESA_TYPE, &type);
-  OSMesaMakeCurrent(OSMesaCreateContextExt(OSMESA_RGBA, 0, 0, 0, NULL), &pixel, GL_UNSIGNED_BYTE, 1, 1);
+/// Any bytes at all, as a C string.
+std::string c_string(std::string_view text) {
+  std::string quoted = "\"";
+  for (const unsigned char c : text)
+    quoted += c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '?' ? std::string(1, static_cast<char>(c)) : fmt::format("\\{:03o}", c);
+  return quoted + '"';
 }
-)"
-                : R"(static void switch_context(int to_spare) {
-  static EGLContext first;
-  EGLDisplay display = eglGetCurrentDisplay();
-  EGLSurface surface = eglGetCurrentSurface(EGL_DRAW);
-  EGLint wanted[] = {EGL_CONFIG_ID, 0, EGL_NONE}, count;
-  EGLConfig config;
-  if (to_spare) first = eglGetCurrentContext();
-  eglQueryContext(display, first, EGL_CONFIG_ID, &wanted[1]);
-  eglChooseConfig(display, wanted, &config, 1, &count);
-  eglMakeCurrent(display, surface, surface, to_spare ? eglCreateContext(display, config, EGL_NO_CONTEXT, NULL) : first);
-}
-)";
+
+/// A worker of another make may name an interface that is none of these, and then gets EGL.
+std::pair<std::string_view, std::string_view> platform_of(const Driver& driver) {
+  const std::pair<std::string_view, std::string_view> all[] = {{"osmesa", osmesa_source}, {"glx", glx_source}, {"wgl", wgl_source}, {"egl", egl_source}};
+  return *std::ranges::find(std::begin(all), std::end(all) - 1, driver.platform, &std::pair<std::string_view, std::string_view>::first);
 }
 
 class Reproducer {
  public:
   Reproducer(const Case& the_case, const Driver& driver, const std::optional<Observation>& observation, Ruling ruling,
-             std::optional<int> device)
-      : plan_(plan_calls(adapt_scene(the_case.scene, driver), driver)),
+             const Options& options) : plan_(plan_calls(adapt_scene(the_case.scene, driver), driver)),
         owned_(ruling.reference ? std::move(ruling.reference)
-                                : std::make_unique<Reference>(the_case, driver, plan_.bits)),
+                                : std::make_unique<Reference>(the_case, driver, plan_.bits, JudgeOptions{options.tolerance, options.model})),
         reference_(*owned_),
         observation_(observation),
-        device_(device),
+        options_(options),
         verdict_(std::move(ruling.judgement)) {
     if (!observation) verdict_.checks = checks_of_a_right_driver();
     verdict_.choice.resize(reference_.legal().laws.size());
@@ -76,13 +64,13 @@ class Reproducer {
     for (const auto index : used_buffers_) data += buffer_definition(plan_.buffers[index]) + '\n';
     used_functions_.insert({"glGetString", "glReadPixels"});
     for (const auto& function : used_functions_)
-      if (function == switch_context)
-        functions += context_switch(driver.platform == "osmesa");
-      else if (function != "memset")
-        functions += fmt::format("#define {0} PROC({0})\n", function);
-    const bool osmesa = driver.platform == "osmesa", es1 = driver.api == Api::Es1;
+      if (function != switch_context && function != "memset") functions += fmt::format("#define {0} PROC({0})\n", function);
+    const bool es1 = driver.api == Api::Es1;
+    const auto [platform, platform_source] = platform_of(driver);
+    std::string environment;
+    for (const auto& setting : driver_environment()) environment += c_string(setting) + ", ";
     const auto& bits = plan_.bits;
-    const auto slack = comparison(reference_.fragments().buffer().imprecision).slack;
+    const auto slack = comparison(options_.strict ? 0 : reference_.fragments().buffer().imprecision).slack;
     const std::pair<std::string_view, std::string> slots[] = {
         {"@NAME@", the_case.name},
         {"@ABOUT@",
@@ -91,9 +79,16 @@ class Reproducer {
                                         !observation_              ? "it died"
                                         : verdict_.message.empty() ? "passed"
                                                                    : verdict_.message))},
-        {"@LIBRARY@", osmesa ? "OSMesa" : "EGL"},
+        {"@BUILD@", platform == "wgl" ? "x86_64-w64-mingw32-gcc repro.c -o repro.exe -lgdi32" : "cc repro.c -o repro && ./repro"},
+        {"@LIBRARY@", c_string(driver.library.empty() ? "libEGL.so.1" : driver.library)},
+        {"@IS_GIVEN@", options_.driver.library.empty() ? "0" : "1"},
+        {"@RENDERER@", c_string(driver.renderer + ", " + driver.version_text)},
+        {"@ENVIRONMENT@", environment},
+        {"@PLATFORM@", fmt::format("{}_platform", platform)},
+        {"@OPTIONS@", fmt::format("ES1 = {:d}, RGB565 = {:d}, DEVICE = {}, COLOR_INDEX = {:d}", es1, driver.bits[0] == 5,
+                                  options_.driver.device.value_or(-1), the_case.scene.target == Target::Index)},
         {"@HEADERS@", es1 ? "#include <GLES/gl.h>" : "#include <GL/gl.h>\n#include <GL/glext.h>"},
-        {"@CONTEXT@", context(osmesa, es1)},
+        {"@CONTEXT@", fmt::format("{}\n{}", context_source, platform_source)},
         {"@FUNCTIONS@", functions},
         {"@SIZE@", fmt::format("WIDTH = {}, HEIGHT = {}", the_case.scene.width, the_case.scene.height)},
         {"@DATA@", data},
@@ -127,55 +122,8 @@ class Reproducer {
     return check_steps(reference_.the_case().scene, reference_.trace(), readings);
   }
 
-  [[nodiscard]] std::string context(bool osmesa, bool es1) const {
-    const auto& bits = reference_.driver().bits;
-    const bool index = reference_.trace().target == Target::Index, packed = bits[0] == 5 && !index;
-    if (osmesa)
-      return fmt::format(R"(#include <GL/osmesa.h>
-#define PROC(f) ((__typeof__(&f))OSMesaGetProcAddress(#f))
-static GLubyte memory[WIDTH * HEIGHT * 4];
-static int make_context(void) {{
-  OSMesaContext context = OSMesaCreateContextExt({}, 24, 8, 0, NULL);
-  return context && OSMesaMakeCurrent(context, memory, {}, WIDTH, HEIGHT);
-}})",
-                         index    ? "OSMESA_COLOR_INDEX"
-                         : packed ? "OSMESA_RGB_565"
-                                  : "OSMESA_RGBA",
-                         packed ? "GL_UNSIGNED_SHORT_5_6_5" : "GL_UNSIGNED_BYTE");
-    return fmt::format(R"(#include <EGL/egl.h>
-#include <EGL/eglext.h>
-#define PROC(f) ((__typeof__(&f))eglGetProcAddress(#f))
-static int make_context(void) {{
-  EGLint wanted[] = {{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_{0}_BIT, EGL_DEPTH_SIZE, 16,
-                     EGL_STENCIL_SIZE, {4}, EGL_RED_SIZE, {1}, EGL_ALPHA_SIZE, {2}, EGL_NONE}};
-  EGLint size[] = {{EGL_WIDTH, WIDTH, EGL_HEIGHT, HEIGHT, EGL_NONE}}, count = 0, red = 0;
-  EGLConfig configs[256], *config = configs;
-{3}
-  eglBindAPI(EGL_{0}_API);
-  eglChooseConfig(display, wanted, configs, 256, &count);
-  while (config < configs + count && eglGetConfigAttrib(display, *config, EGL_RED_SIZE, &red) && red != {1}) ++config;
-  if (config == configs + count) return 0;
-  EGLSurface surface = eglCreatePbufferSurface(display, *config, size);
-  return eglMakeCurrent(display, surface, surface, eglCreateContext(display, *config, EGL_NO_CONTEXT, NULL));
-}})",
-                       es1 ? "OPENGL_ES" : "OPENGL", bits[0], bits[3], egl_display(),
-                       reference_.driver().has(feature_of(Company::Stencil)) ? 1 : 0);
-  }
-
-  [[nodiscard]] std::string egl_display() const {
-    if (!device_)
-      return R"(  EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
-  if (!eglInitialize(display, NULL, NULL) && !eglInitialize(display = eglGetDisplay(EGL_DEFAULT_DISPLAY), NULL, NULL)) return 0;)";
-    return fmt::format(R"(  EGLDeviceEXT devices[64];
-  ((PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT"))(64, devices, &count);
-  if (count <= {0}) return 0;
-  EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[{0}], NULL);
-  if (!eglInitialize(display, NULL, NULL)) return 0;)",
-                       *device_);
-  }
-
   [[nodiscard]] std::string read_pixel() const {
-    if (reference_.trace().target == Target::Index) return "  got[0] = memory[y * WIDTH + x];";
+    if (reference_.trace().target == Target::Index) return "  got[0] = osmesa.pixels[y * WIDTH + x];";
     const bool is_float = plan_.sample == Image::Sample::F32, wide = plan_.sample == Image::Sample::U16;
     return fmt::format(
         "  {} pixel[4];\n  glReadPixels(x, y, 1, 1, GL_RGBA, {}, pixel);\n  for (int c = 0; c < 4; ++c) got[c] = {};",
@@ -310,7 +258,7 @@ static int make_context(void) {{
   std::unique_ptr<const Reference> owned_;
   const Reference& reference_;
   const std::optional<Observation>& observation_;
-  std::optional<int> device_;
+  const Options& options_;
   Judgement verdict_;
   std::set<std::size_t> used_buffers_;
   std::set<std::string> used_functions_;
@@ -318,33 +266,14 @@ static int make_context(void) {{
 
 }  // namespace
 
-int repro_command(const Options& options) {
-  WorkerClient worker(options.driver);
-  const Selection selection(options);
-  const auto found = std::ranges::find(selection.cases(), options.name, &Case::name);
-  if (found == selection.cases().end()) {
-    std::vector<std::string_view> names;
-    for (const auto* one : selection.cases()) names.emplace_back(one->name);
-    throw InputError(fmt::format("there is no case \"{}\". {}", options.name, suggestion(options.name, names)));
-  }
-  // What is allowed depends on the driver, and its mistakes pick the pixels to show.
-  const auto& driver = worker.require_driver();
-  if (driver.api == Api::Other) throw InputError("a reproducer makes GL calls, and this renderer is no GL driver.");
-  if (const auto reason = reason_to_skip((*found)->scene, driver))
-    throw InputError(fmt::format("{} {}, which this driver lacks. Choose another with --driver, --api or --library.",
-                                 options.name, *reason));
-  std::optional<Observation> observation;
-  Ruling ruling;
-  try {
-    observation = worker.render(**found);
-    // The program checks all of a modelled picture, whatever is to blame.
-    ruling = rule_on(**found, driver, *observation, {},
-                     [&] { return (*found)->scene.company.empty() ? std::nullopt : worker.render_control(**found); });
-  } catch (const WorkerFault&) {
-    observation.reset();
-  }
-  fmt::print("{}", Reproducer(**found, driver, observation, std::move(ruling), options.driver.device).program());
-  return exit_holds;
+std::string reproducer(const Case& the_case, const Driver& driver, const std::optional<Observation>& observation,
+                       const std::function<Ruling()>& with_control, const Options& options) {
+  const JudgeOptions judging{options.tolerance, options.model};
+  // The program checks all of a modelled picture, whatever is to blame.
+  auto ruling = !observation                       ? Ruling()
+                : the_case.scene.company.empty() ? rule_on(the_case, driver, *observation, judging, [] { return std::nullopt; })
+                                                 : with_control();
+  return Reproducer(the_case, driver, observation, std::move(ruling), options).program();
 }
 
 }  // namespace fogcheck

@@ -1,0 +1,20 @@
+#include "reference/diagnose/cause.hpp"
+
+namespace fogcheck {
+
+bool Diagnosis::is_bare() const { return std::ranges::count(causes, Cause::Breadth::Symptom, &Cause::breadth) > 0; }
+
+bool same_cause(const Cause& a, const Cause& b) {
+  // The values are ratios, so 1.02 and 1.04 are far apart: two may differ by a share of their distance from 1.
+  constexpr double most_relative = 0.025, noise = 0.004, share_of_error = 0.15;
+  const double value = a.fitted.value_or(0);
+  return a.id == b.id &&
+         std::abs(value - b.fitted.value_or(0)) <=
+             std::min(most_relative * std::max(std::abs(value), 1.0), noise + share_of_error * std::abs(value - 1));
+}
+
+Diagnosis observed(std::string id, std::string sentence, Cause::Breadth breadth, Blame blame) {
+  return {{{.id = std::move(id), .sentence = std::move(sentence), .breadth = breadth, .blame = blame}}, {}, {picture_part}};
+}
+
+}  // namespace fogcheck

@@ -1,0 +1,45 @@
+// What is true of a draw, a call or a query, in GL's words. A finding's conditions are a few of these.
+#pragma once
+
+#include <bitset>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace fogcheck {
+
+/// Of two facts that separate failures from passes equally well, the earlier rank is told.
+enum class Rank : std::uint8_t {
+  Broad,         ///< Lines.
+  Narrow,        ///< Line strips.
+  Plain,         ///< What nearly every scene has: an orthographic projection.
+  Circumstance,  ///< What came before, or the size of a value.
+  Hidden         ///< Says where a fault could show, and is never told.
+};
+
+/// A bit for each fact.
+using Facts = std::bitset<768>;
+
+struct FactInfo {
+  std::string words;
+  Rank rank = Rank::Narrow;
+};
+
+/// The same words always give the same fact.
+Facts fact(const std::string& words, Rank rank = Rank::Narrow);
+FactInfo fact_info(std::size_t bit);
+std::vector<std::size_t> bits_of(const Facts& facts);
+
+inline bool includes(const Facts& all, const Facts& some) { return (some & ~all).none(); }
+
+/// The conditions of a bug.
+struct When {
+  Facts with = {};
+  Facts without = {};
+
+  [[nodiscard]] bool holds(const Facts& facts) const { return includes(facts, with) && (facts & without).none(); }
+  [[nodiscard]] std::size_t size() const { return with.count() + without.count(); }
+  [[nodiscard]] std::vector<std::string> words() const;
+};
+
+}  // namespace fogcheck

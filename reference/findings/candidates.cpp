@@ -1,0 +1,144 @@
+#include "reference/findings/candidates.hpp"
+
+#include <fmt/format.h>
+
+#include "reference/judge/compare.hpp"
+
+namespace fogcheck {
+namespace {
+
+using enum Cause::Breadth;
+
+bool is_of_answers(const Lead& lead) { return *lead.cause.explains.begin() != picture_part; }
+
+std::size_t symptom_count(const Docket& docket, const Lead& lead) {
+  return lead.is_bare && lead.cause.breadth != Symptom ? 0 : docket.trials[lead.trial]->diagnosis.symptoms.size();
+}
+
+bool is_named(const Cause& cause) { return !cause.fitted && cause.predict && cause.breadth != Symptom; }
+
+}  // namespace
+
+std::vector<const Lead*> Candidate::wanted(const Docket& docket) const {
+  std::vector<const Lead*> some;
+  std::ranges::copy_if(leads, std::back_inserter(some), [&](const Lead* lead) { return docket.is_wanted(*lead); });
+  // Of a failure's several leads, the one with most facts leaves most conditions to choose from.
+  const auto failure = [](const Lead* lead) { return std::pair(lead->trial, *lead->cause.explains.begin()); };
+  std::ranges::stable_sort(some, {}, [&](const Lead* lead) { return std::pair(failure(lead), ~lead->facts.count()); });
+  some.erase(std::ranges::unique(some, {}, failure).begin(), some.end());
+  using Key = std::tuple<bool, bool, std::size_t, std::size_t, std::size_t>;
+  std::vector<std::pair<Key, const Lead*>> keyed;
+  for (const auto* lead : some) {
+    const auto& one = docket.trials[lead->trial]->the_case;
+    keyed.emplace_back(Key(!is_of_answers(*lead), !lead->given.empty(), ~symptom_count(docket, *lead),
+                           lead->facts.count() + one.scene.steps.size(), one.json.size()), lead);
+  }
+  std::ranges::stable_sort(keyed, {}, &std::pair<Key, const Lead*>::first);
+  std::ranges::transform(keyed, some.begin(), &std::pair<Key, const Lead*>::second);
+  return some;
+}
+
+void gather(const Docket& docket, std::size_t first, std::deque<Candidate>& candidates) {
+  std::map<std::pair<std::string, std::size_t>, std::vector<const Lead*>> kinds;
+  for (auto i = first; i < docket.leads.size(); ++i) kinds[{docket.leads[i].cause.id, docket.leads[i].cause.variant}].push_back(&docket.leads[i]);
+  for (auto& [kind, leads] : kinds) {
+    const auto take = [&, &left = leads](Candidate& candidate) {
+      const auto is_other = [&](const Lead* lead) { return !candidate.cause.only_describes() && !same_cause(lead->cause, candidate.cause); };
+      const auto own = std::ranges::stable_partition(left, is_other);
+      std::ranges::copy(own, std::back_inserter(candidate.leads));
+      left.erase(own.begin(), own.end());
+    };
+    for (auto& candidate : candidates)
+      if (candidate.cause.id == kind.first && candidate.cause.variant == kind.second) take(candidate);
+    const auto value = [](const Lead* lead) { return lead->cause.fitted.value_or(0); };
+    std::ranges::stable_sort(leads, {}, value);
+    // Each time, the middle one of the densest cluster of fitted values.
+    while (!leads.empty()) {
+      std::size_t start = 0, count = 0;
+      for (std::size_t low = 0, high = 0; low < leads.size(); ++low) {
+        high = std::max(high, low + 1);
+        while (high < leads.size() && same_cause(leads[low]->cause, leads[high]->cause)) ++high;
+        if (high - low > count) std::tie(start, count) = std::pair(low, high - low);
+      }
+      take(candidates.emplace_back(Candidate{leads[start + count / 2]->cause}));
+    }
+  }
+}
+
+std::vector<Facts> facts_of(const std::vector<const Lead*>& leads) {
+  std::vector<Facts> facts(leads.size());
+  std::ranges::transform(leads, facts.begin(), &Lead::facts);
+  return facts;
+}
+
+std::vector<const Lead*> meeting(const When& when, std::vector<const Lead*> leads) {
+  std::erase_if(leads, [&](const Lead* lead) { return !when.holds(lead->facts); });
+  return leads;
+}
+
+bool is_convincing(const Docket& docket, const std::vector<const Lead*>& leads) {
+  std::set<int> symptoms;
+  bool is_shown = false;
+  for (const auto* lead : leads) {
+    const auto& own = docket.trials[lead->trial]->diagnosis.symptoms;
+    if (is_of_answers(*lead) || lead->cause.breadth == Symptom) return true;
+    // A bare image can bear out a cause that others show, but tells nothing of a curve.
+    if (lead->is_bare) {
+      if (lead->cause.breadth != Curve && !own.empty()) symptoms.insert(own.front());
+      continue;
+    }
+    if (own.size() >= convincing_symptoms) return true;
+    is_shown = true;
+    symptoms.insert(own.begin(), own.end());
+  }
+  return is_shown && symptoms.size() >= convincing_symptoms;
+}
+
+bool has_no_rival(const Docket& docket, const std::vector<const Lead*>& leads) {
+  const auto fits_all = [&](const Cause& other) {
+    return std::ranges::all_of(leads, [&](const Lead* lead) {
+      return std::ranges::count(docket.trials[lead->trial]->diagnosis.causes, other.id, &Cause::id) > 0;
+    });
+  };
+  const auto& own = leads.front()->cause;
+  return is_named(own) && std::ranges::any_of(leads, [](const Lead* lead) { return !lead->is_bare; }) &&
+         std::ranges::none_of(docket.trials[leads.front()->trial]->diagnosis.causes,
+                              [&](const Cause& other) { return is_named(other) && other.id != own.id && fits_all(other); });
+}
+
+bool accounts_for_enough(const Docket& docket, const Cause& cause, const When& when, std::size_t fitting) {
+  constexpr std::size_t least_share = 3, sample_size = 8;
+  if (!cause.fault) return true;
+  const auto touched = docket.touched_by(*cause.fault, when);
+  if (least_share * fitting >= touched.size()) return true;
+  if (fitting < sample_size) return false;
+  std::map<std::string, std::size_t> beside;
+  for (std::size_t i = 0; i < sample_size; ++i) {
+    const auto& trial = *docket.trials[touched[i * touched.size() / sample_size]];
+    auto given = docket.laws_in(trial);
+    given.push_back({cause.fault.get(), events_for(trial, cause, when)});
+    trial.investigate({}, [&](Detective& detective) {
+      const auto second = diagnose(detective.reference, detective.observation, detective.judgement, given);
+      std::set<std::string> found;
+      for (const auto& other : second.causes)
+        if (other.predict && other.id != cause.id && !second.is_bare() && (other.breadth != Curve || cause.breadth != Curve))
+          found.insert(fmt::format("{} {:.2f}", other.id, other.fitted.value_or(0)));
+      for (const auto& key : found) ++beside[key];
+    });
+  }
+  return std::ranges::any_of(beside, [](const auto& entry) { return entry.second >= sample_size / 2 - 1; });
+}
+
+std::string possible_causes(const std::vector<const Diagnosis*>& failures) {
+  constexpr std::size_t most = 4;
+  std::string text;
+  std::set<std::string> told;
+  for (const auto& cause : failures.front()->causes) {
+    const auto has_it = [&](const Diagnosis* one) { return std::ranges::count(one->causes, cause.id, &Cause::id) > 0; };
+    if (is_named(cause) && told.size() < most && std::ranges::all_of(failures, has_it) && told.insert(cause.id).second)
+      text += fmt::format("{} \"{}\"", text.empty() ? "this would fit, perhaps by chance:" : ", or", cause.sentence);
+  }
+  return text;
+}
+
+}  // namespace fogcheck

@@ -1,0 +1,194 @@
+#include "reference/findings/docket.hpp"
+
+#include <numeric>
+
+namespace fogcheck {
+namespace {
+
+bool meet(const Parts& a, const Parts& b) { return std::ranges::find_first_of(a, b) != a.end(); }
+
+}  // namespace
+
+Chosen events_for(const Trial& trial, const Cause& cause, const When& when) {
+  return choose(trial.events(), cause.kind, {when.with | cause.needs, when.without});
+}
+
+Docket::Docket(const std::vector<std::shared_ptr<Trial>>& all, int jobs) : trials(all), jobs_(jobs), files_(all.size()) {
+  in_parallel(trials.size(), jobs_, [&](std::size_t i, std::size_t) { static_cast<void>(trials[i]->events()); });
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    const auto& diagnosis = trials[i]->diagnosis;
+    files_[i].open = files_[i].unexplained = diagnosis.parts;
+    for (const auto& cause : diagnosis.causes) files_[i].unexplained.insert(cause.explains.begin(), cause.explains.end());
+    if (trials[i]->is_picture_wrong()) files_[i].unexplained.insert(picture_part);
+    open_leads(i, diagnosis, {});
+  }
+}
+
+void Docket::open_leads(std::size_t trial, const Diagnosis& diagnosis, const std::vector<std::size_t>& given) {
+  std::size_t rank = 0;
+  for (const auto& cause : diagnosis.causes)
+    leads.push_back({trial, cause, shared_facts(trials[trial]->events(), cause.kind, cause.at), rank++, given, diagnosis.is_bare()});
+}
+
+bool Docket::is_wanted(const Lead& lead) const { return meet(lead.cause.explains, files_[lead.trial].open); }
+
+std::vector<std::size_t> Docket::laws_for(const Trial& trial) const {
+  std::vector<std::size_t> laws;
+  for (std::size_t i = 0; i < bugs.size(); ++i) {
+    const auto& cause = bugs[i].cause;
+    if (cause.fault && !sentence_of(*cause.fault, trial.trace(), events_for(trial, cause, bugs[i].when)).empty()) laws.push_back(i);
+  }
+  return laws;
+}
+
+std::vector<Applied> Docket::applied(const Trial& trial, const std::vector<std::size_t>& laws) const {
+  std::vector<Applied> all;
+  all.reserve(laws.size());
+  for (const auto i : laws) all.push_back({bugs[i].cause.fault.get(), events_for(trial, bugs[i].cause, bugs[i].when)});
+  return all;
+}
+
+std::vector<Facts> Docket::refuting_facts(std::size_t index, const Cause& cause, const Chosen& chosen) const {
+  constexpr std::size_t most_singles = 8;
+  const auto& trial = *trials[index];
+  const auto given = laws_in(trial);
+  const auto refutes = [&](const Chosen& some) { return trial.bearing_on(cause, some, given) == Trial::Bearing::Refutes; };
+  if (cause.predict && !refutes(chosen)) return {};
+  std::vector<Facts> found;
+  std::size_t tried = 0;
+  for (const auto one : chosen)
+    if ((cause.predict && chosen.size() == 1) || (tried++ < most_singles && refutes({one})))
+      found.push_back(shared_facts(trial.events(), cause.kind, {one}));
+  if (found.empty() && cause.predict) found.push_back(shared_facts(trial.events(), cause.kind, chosen));
+  return found;
+}
+
+/// Stops at the first few, which are enough to show that the conditions are too wide.
+bool Docket::find_refuters(const Cause& cause, const When& when, Objections& objections) const {
+  constexpr std::size_t first_batch = 16;
+  // Neighbouring cases are alike, so the run is taken in strides.
+  std::size_t stride = trials.size() * 5 / 13 + 1;
+  while (std::gcd(stride, trials.size()) != 1) ++stride;
+  const auto known = objections.refuters.size();
+  for (std::size_t next = 0, size = first_batch; next < trials.size() && objections.refuters.size() == known; size *= 2) {
+    std::vector<std::pair<std::size_t, Chosen>> batch;
+    for (; next < trials.size() && batch.size() < size; ++next) {
+      const auto index = next * stride % trials.size();
+      if (cause.kind == Event::Kind::Draw && files_[index].unexplained.contains(picture_part) && trials[index]->is_picture_wrong()) continue;
+      auto chosen = events_for(*trials[index], cause, when);
+      if (std::ranges::count_if(chosen, [&](std::size_t event) { return objections.asked.emplace(index, event).second; }) > 0)
+        batch.emplace_back(index, std::move(chosen));
+    }
+    std::vector<std::vector<Facts>> found(batch.size());
+    in_parallel(batch.size(), cause.predict ? jobs_ : 1,
+                [&](std::size_t i, std::size_t) { found[i] = refuting_facts(batch[i].first, cause, batch[i].second); });
+    for (const auto& some : found) std::ranges::copy(some, std::back_inserter(objections.refuters));
+  }
+  return objections.refuters.size() > known;
+}
+
+std::optional<Separation> Docket::conditions_for(const Cause& cause, const Facts& seed, std::span<const Facts> failures,
+                                                 Objections& objections) const {
+  while (true) {
+    stop_if_due();
+    const auto found = separate(seed, failures, objections.refuters);
+    if (!found || !find_refuters(cause, found->when, objections)) return found;
+  }
+}
+
+std::vector<std::size_t> Docket::touched_by(const Fault& fault, const When& when) const {
+  std::vector<std::size_t> touched;
+  for (std::size_t i = 0; i < trials.size(); ++i)
+    if (lacks_cause(i, picture_part) && trials[i]->is_picture_wrong() &&
+        !sentence_of(fault, trials[i]->trace(), choose(trials[i]->events(), Event::Kind::Draw, when)).empty())
+      touched.push_back(i);
+  return touched;
+}
+
+void Docket::claim(std::size_t bug, std::size_t trial, const Cause& cause, const Parts& parts) {
+  auto& file = files_[trial];
+  for (const auto part : parts) {
+    file.open.erase(part);
+    file.unexplained.erase(part);
+  }
+  if (std::ranges::count(file.bugs, bug) > 0) return;
+  file.bugs.push_back(bug);
+  bugs[bug].members.push_back({trial, cause});
+}
+
+std::vector<std::size_t> Docket::needed_beside(const Lead& lead) const {
+  auto needed = lead.given;
+  if (!lead.cause.predict) return needed;
+  const auto& trial = *trials[lead.trial];
+  for (const auto law : lead.given) {
+    auto others = needed;
+    std::erase(others, law);
+    trial.investigate(applied(trial, others), [&](Detective& detective) {
+      const auto chosen = lead.cause.fault ? detective.all_draws() : lead.cause.at;
+      if (std::ranges::includes(detective.explained_by(lead.cause.predict(detective, chosen)), lead.cause.explains)) needed = others;
+    });
+  }
+  return needed;
+}
+
+Docket::Settlement Docket::settle(std::size_t index) const {
+  const auto& trial = *trials[index];
+  const auto& file = files_[index];
+  Settlement settlement;
+  const auto newest = bugs.size() - 1;
+  if (file.unexplained.empty() || !bugs[newest].cause.predict || events_for(trial, bugs[newest].cause, bugs[newest].when).empty())
+    return settlement;
+  auto laws = laws_for(trial);
+  auto left = file.unexplained;
+  const auto explain = [&](std::size_t bug, const Parts& parts) {
+    if (!meet(parts, left)) return;
+    settlement.explained.emplace_back(bug, parts);
+    for (const auto part : parts) left.erase(part);
+  };
+  const auto try_state_bugs = [&](Detective& detective) {
+    for (std::size_t i = 0; i < bugs.size(); ++i)
+      if (const auto chosen = events_for(trial, bugs[i].cause, bugs[i].when); bugs[i].cause.predict && !bugs[i].cause.fault && !chosen.empty() && !left.empty())
+        explain(i, detective.explained_by(bugs[i].cause.predict(detective, chosen)));
+  };
+  if (!bugs[newest].cause.fault) trial.investigate({}, try_state_bugs);
+  if (laws.empty() || !left.contains(picture_part) || (bugs[newest].cause.fault && laws.back() != newest)) return settlement;
+
+  const auto suffice = [&](const std::vector<std::size_t>& some) {
+    bool fits = false;
+    trial.investigate(applied(trial, some), [&](Detective& detective) { fits = !detective.wrong.contains(picture_part); });
+    return fits;
+  };
+  const bool is_explained = suffice(laws);
+  for (auto i = laws.size(); is_explained && laws.size() > 1 && i-- > 0;) {
+    auto others = laws;
+    others.erase(others.begin() + static_cast<std::ptrdiff_t>(i));
+    if (suffice(others)) laws = others;
+  }
+  if (!is_explained) trial.investigate(applied(trial, laws), try_state_bugs);
+  if (is_explained || !left.contains(picture_part)) {
+    for (const auto law : laws) settlement.explained.emplace_back(law, Parts{picture_part});
+  } else if (file.open.contains(picture_part) && laws != file.searched_beside) {
+    trial.investigate({}, [&](Detective& detective) {
+      settlement.second = diagnose(detective.reference, detective.observation, detective.judgement, applied(trial, laws));
+    });
+  }
+  return settlement;
+}
+
+void Docket::add(Bug bug, const std::vector<const Lead*>& own) {
+  const auto index = bugs.size();
+  const auto when = bugs.emplace_back(std::move(bug)).when;
+  for (const auto* lead : own) {
+    if (!when.holds(lead->facts) || !meet(lead->cause.explains, files_[lead->trial].unexplained)) continue;
+    claim(index, lead->trial, lead->cause, lead->cause.explains);
+    for (const auto law : needed_beside(*lead)) claim(law, lead->trial, bugs[law].cause, {});
+  }
+  std::vector<Settlement> settlements(trials.size());
+  in_parallel(trials.size(), jobs_, [&](std::size_t i, std::size_t) { settlements[i] = settle(i); });
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    for (const auto& [by, parts] : settlements[i].explained) claim(by, i, bugs[by].cause, parts);
+    if (settlements[i].second) open_leads(i, *settlements[i].second, files_[i].searched_beside = laws_for(*trials[i]));
+  }
+}
+
+}  // namespace fogcheck

@@ -1,0 +1,35 @@
+// From a run's failures to its bugs: what happens, when, and the smallest case that shows it.
+#pragma once
+
+#include "reference/findings/trial.hpp"
+
+namespace fogcheck {
+
+/// A trial of a case that is not one of the run's.
+struct Probe {
+  std::shared_ptr<const Case> the_case;
+  std::shared_ptr<Trial> trial;  ///< Null if the renderer cannot draw it.
+};
+using DrawTrial = std::function<std::shared_ptr<Trial>(const Case&)>;
+
+struct Bug {
+  struct Member {
+    std::size_t trial = 0;
+    Cause cause;  ///< As this trial shows it.
+  };
+
+  Cause cause;
+  std::string what;
+  When when;
+  bool is_exact = true;         ///< Otherwise some cases that meet the conditions pass.
+  std::vector<Member> members;  ///< The most telling first.
+  Probe smallest = {};          ///< None if it is the first member's own case.
+};
+
+/// Every part of every diagnosis goes to a bug. `draw`, if given, is asked for further scenes.
+std::vector<Bug> find_bugs(const std::vector<std::shared_ptr<Trial>>& trials, const DrawTrial& draw = {}, int jobs = 1);
+
+/// For a message about a bug that is only described: the named causes that fit all its cases, perhaps by chance.
+std::string possible_causes(const std::vector<const Diagnosis*>& failures);
+
+}  // namespace fogcheck

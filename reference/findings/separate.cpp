@@ -1,0 +1,104 @@
+// A hitting set by branch and bound: take a refuter that is left, and try each condition that shuts it out.
+#include "reference/findings/separate.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+namespace fogcheck {
+namespace {
+
+constexpr std::size_t most_conditions = 5;
+constexpr int most_branches = 4000;
+/// A score is the logarithm of the failures, so one more condition must bring in about 40% more of them.
+constexpr double cost_of_rank[] = {0.33, 0.34, 0.37, 0.42};
+constexpr double cost_of_absence = 0.15;
+
+struct Literal {
+  std::size_t bit = 0;
+  bool is_present = true;
+  double cost = 0;
+  std::string words;
+
+  [[nodiscard]] bool holds(const Facts& facts) const { return facts[bit] == is_present; }
+};
+
+using Some = std::vector<const Facts*>;
+
+Some addresses(std::span<const Facts> all) {
+  Some some;
+  some.reserve(all.size());
+  for (const auto& facts : all) some.push_back(&facts);
+  return some;
+}
+
+Some where(const Literal& literal, Some some) {
+  std::erase_if(some, [&](const Facts* facts) { return !literal.holds(*facts); });
+  return some;
+}
+
+class Separator {
+ public:
+  Separator(const Facts& seed, std::span<const Facts> refuters) {
+    Facts differing;
+    for (const auto& facts : refuters) differing |= facts ^ seed;
+    for (const auto bit : bits_of(differing)) {
+      auto [words, rank] = fact_info(bit);
+      if (rank == Rank::Hidden) continue;
+      literals_.push_back({bit, seed[bit], cost_of_rank[static_cast<std::size_t>(rank)] + (seed[bit] ? 0 : cost_of_absence), std::move(words)});
+    }
+    // Bits are given out as threads come to them, so words decide the order.
+    std::ranges::sort(literals_, {}, [](const Literal& one) { return std::tie(one.cost, one.words); });
+  }
+
+  void search(const When& when, double cost, const Some& failures, const Some& refuters) {
+    const double score = std::log(static_cast<double>(failures.size())) - cost;
+    if (refuters.empty()) {
+      if (beats_best(score)) best = {when, score};
+      return;
+    }
+    if (when.size() == most_conditions || !beats_best(score - cost_of_rank[0]) || branches_++ > most_branches) return;
+    struct Branch {
+      const Literal* literal;
+      double bound, promise;
+    };
+    std::vector<Branch> branches;
+    for (const auto& literal : literals_) {
+      if (literal.holds(*refuters.back())) continue;
+      const auto count = [&](const Some& some) {
+        return static_cast<double>(std::ranges::count_if(some, [&](const Facts* facts) { return literal.holds(*facts); }));
+      };
+      const double left = count(refuters) / static_cast<double>(refuters.size());
+      const double bound = std::log(count(failures)) - cost - literal.cost - (left > 0 ? cost_of_rank[0] : 0);
+      branches.push_back({&literal, bound, bound - left});
+    }
+    std::ranges::stable_sort(branches, std::greater(), &Branch::promise);
+    for (const auto& [literal, bound, promise] : branches) {
+      if (!beats_best(bound)) continue;
+      auto next = when;
+      (literal->is_present ? next.with : next.without).set(literal->bit);
+      search(next, cost + literal->cost, where(*literal, failures), where(*literal, refuters));
+    }
+  }
+
+  std::optional<Separation> best;
+
+ private:
+  [[nodiscard]] bool beats_best(double score) const { return std::isfinite(score) && (!best || score > best->score + 1e-9); }
+
+  std::vector<Literal> literals_;
+  int branches_ = 0;
+};
+
+}  // namespace
+
+std::optional<Separation> separate(const Facts& seed, std::span<const Facts> failures, std::span<const Facts> refuters) {
+  Separator separator(seed, refuters);
+  // The refuter that is most like the seed leaves the fewest branches.
+  auto left = addresses(refuters);
+  std::ranges::stable_sort(left, std::greater(), [&](const Facts* facts) { return (*facts ^ seed).count(); });
+  separator.search({}, 0, addresses(failures), left);
+  return separator.best;
+}
+
+}  // namespace fogcheck

@@ -1,0 +1,90 @@
+#include "runner/execute/conclude.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "runner/repro/reproducer.hpp"
+
+namespace fogcheck {
+namespace {
+
+using enum Cause::Breadth;
+
+/// A larger case is not copied into the results, and would make a reproducer that nobody could read.
+constexpr std::size_t most_case_bytes = 100'000;
+
+Diagnosis unjudged(const CaseResult& result) {
+  if (!result.evidence.causes.empty()) return result.evidence;
+  if (result.outcome == Status::Missing) return observed("missing", "there is no image to judge", Plain, Blame::Other);
+  if (result.outcome == Status::Flake) return observed("flake", "the result changed in a new process", Plain);
+  if (result.outcome == Status::Fail) return observed("unjudged: " + result.message, result.message, Plain, Blame::Other);
+  auto diagnosis = result.outcome == Status::Timeout ? observed("timeout", "the driver did not answer in time", Description)
+                   : result.outside_fog.empty()      ? observed("crash", "the driver crashed, or broke the protocol", Description)
+                                                     : observed("outside: crash", "the driver crashes with fog off too", Description, Blame::Other);
+  diagnosis.causes.front().is_fatal = true;
+  diagnosis.causes.front().is_slow = result.outcome == Status::Timeout;
+  return diagnosis;
+}
+
+void attach_smallest(Finding& finding, const Trial& trial, bool is_fatal, const Options& options) {
+  if (trial.the_case.json.size() > most_case_bytes) return;
+  finding.smallest = trial.the_case.json;
+  if (trial.driver.api != Api::Other && (trial.observation() || is_fatal))
+    finding.reproducer = reproducer(trial.the_case, trial.driver, trial.observation(), [&] { return trial.ruling(); }, options);
+}
+
+Finding finding_of(const Bug& bug, const std::vector<CaseResult*>& results, const Options& options) {
+  const auto& cause = bug.cause;
+  Finding finding{.what = (bug.is_exact ? "" : "in some scenes, ") + bug.what,
+                  .when = bug.when.words(),
+                  .blame = cause.blame,
+                  .id = cause.id,
+                  .fitted = cause.fitted,
+                  .general = cause.general,
+                  .rule = std::string(cause.rule)};
+  // A parameter that the sentence names is part of what happens, and no condition.
+  for (const auto& row : all_params())
+    if (const auto words = param_words(row.param); bug.what.find(words) != std::string::npos && std::erase(finding.when, words) > 0)
+      finding.id += fmt::format(" {}", row.name);
+  if (cause.kind == Event::Kind::Restore) finding.when.emplace_back("after a pop");
+  std::vector<const Diagnosis*> evidence;
+  for (const auto& [index, own] : bug.members) {
+    auto& result = *results[index];
+    finding.cases.push_back(result.name);
+    evidence.push_back(&result.evidence);
+    if (!result.diagnosis && own.id != "wrong-pixels") result.diagnosis = own;
+  }
+  if (cause.breadth == Description && cause.kind == Event::Kind::Draw) finding.hint = possible_causes(evidence);
+  attach_smallest(finding, bug.smallest.trial ? *bug.smallest.trial : *results[bug.members.front().trial]->trial, cause.is_fatal, options);
+  return finding;
+}
+
+}  // namespace
+
+void complete_trial(CaseResult& result, const Case& the_case, const Driver& driver) {
+  if (result.failed() && !result.trial) result.trial = std::make_shared<Trial>(the_case, driver, unjudged(result));
+}
+
+std::vector<Finding> conclude(std::vector<CaseResult>& results, const DrawTrial& draw, const Options& options) {
+  std::vector<CaseResult*> tried;
+  std::vector<std::shared_ptr<Trial>> trials;
+  for (auto& result : results)
+    if (result.trial) tried.push_back(&result);
+  // The order in which cases ran must not change what is found.
+  std::ranges::sort(tried, {}, &CaseResult::name);
+  std::ranges::transform(tried, std::back_inserter(trials), &CaseResult::trial);
+  std::vector<Finding> findings;
+  try {
+    for (const auto& bug : find_bugs(trials, draw, options.jobs)) findings.push_back(finding_of(bug, tried, options));
+  } catch (const Cancelled&) {
+    findings = group_by_diagnosis(results);
+  }
+  for (auto& result : results) {
+    result.trial.reset();
+    for (auto& cause : result.evidence.causes) cause.curve.clear();
+  }
+  sort_findings(findings);
+  return findings;
+}
+
+}  // namespace fogcheck
