@@ -6,14 +6,6 @@
 namespace fogcheck {
 namespace {
 
-bool shows_fog_state(VertexStage stage) {
-  return stage == VertexStage::ShowColor || stage == VertexStage::ShowParams || stage == VertexStage::ShowCoord;
-}
-
-bool shows_fog_state(FragmentStage stage) {
-  return stage == FragmentStage::ShowColor || stage == FragmentStage::ShowParams || stage == FragmentStage::ShowCoord;
-}
-
 void set_throughout(Scene& scene, Param param, double value) {
   for_each_step(scene.steps, [&](Step& step) {
     if (auto* set = std::get_if<Set>(&step.action))
@@ -23,6 +15,14 @@ void set_throughout(Scene& scene, Param param, double value) {
 }
 
 }  // namespace
+
+bool shows_fog_state(VertexStage stage) {
+  return stage == VertexStage::ShowColor || stage == VertexStage::ShowParams || stage == VertexStage::ShowCoord;
+}
+
+bool shows_fog_state(FragmentStage stage) {
+  return stage == FragmentStage::ShowColor || stage == FragmentStage::ShowParams || stage == FragmentStage::ShowCoord;
+}
 
 Scene control_of(const Scene& scene) {
   auto control = scene;

@@ -5,6 +5,9 @@
 
 namespace fogcheck {
 
+bool shows_fog_state(VertexStage stage);
+bool shows_fog_state(FragmentStage stage);
+
 /// It has a step for each of the scene's. The stages after fog are off, as the reference models those.
 Scene control_of(const Scene& scene);
 

@@ -51,15 +51,21 @@ class Teller {
   [[nodiscard]] bool is_of_error() const { return std::ranges::count(expected_.errors, readings_[check_.step].error) == 0; }
 
   [[nodiscard]] Cause error(bool is_outside_fog) const {
-    auto cause = made(fmt::format("{} for {}", check_.actual, check_.expected), check_.complaint,
-                      fmt::format("a call raised {}, where {} is due", check_.actual, check_.expected));
+    const std::string_view caller = std::holds_alternative<UseProgram>(step_.action) ? "loading a program"
+                                    : std::holds_alternative<Query>(step_.action)    ? "a query"
+                                    : params_of(scene_, step_).empty() && step_.stated_error == gl::no_error ? "a call in drawing"
+                                                                                     : "a call";
+    const auto deed = fmt::format("{} raised {}", caller, check_.actual);
+    const bool is_missed = readings_[check_.step].error == gl::no_error;
+    const auto general = fmt::format("{}, where {} is due", deed, is_missed ? "one" : check_.expected);
+    auto cause = made(general, check_.complaint, general);
     cause.needs = is_due(step_, expected_.errors.front());
     const bool is_of_state = !params_of(scene_, step_).empty() || step_.stated_error != gl::no_error;
     if (is_of_state && !is_outside_fog) return cause;
     // The step may be no more than the first after the scene's set-up, so the whole case has the facts.
-    cause.id = check_.subject;
-    cause.sentence = check_.subject + (is_outside_fog ? " with fog off too" : "");
-    cause.general.clear();
+    const auto* ending = is_outside_fog ? " with fog off too" : "";
+    cause.id = cause.general = fmt::format("{} raised {}{}", caller == "loading a program" ? caller : "a call", check_.actual, ending);
+    cause.sentence = check_.subject + ending;
     cause.kind = Event::Kind::Case;
     cause.at = {0};
     cause.needs = {};
@@ -77,14 +83,14 @@ class Teller {
   [[nodiscard]] std::optional<Cause> fact_of_answer() const {
     const auto& query = std::get<Query>(step_.action);
     const auto& values = readings_[check_.step].values;
-    const auto getter = getter_name(query), param = param_words(query.param);
+    const auto getter = getter_name(query);
     const auto by_getter = [&](const char* id, const std::string& deed) { return made(id, getter + deed, "glGet" + deed); };
     if (std::ranges::all_of(values, [](double value) { return value == unanswered; })) return by_getter("get-nothing", " wrote nothing");
     if (values.size() > expected_.answer_size) return by_getter("get-too-much", " wrote more values than are due");
     if (values.back() == unanswered) return by_getter("get-too-little", " wrote fewer values than are due");
     const double got = values.front(), due = expected_.answers.front()[0].mid();
-    for (const auto& earlier : std::span(scene_.steps).first(check_.step))
-      if (earlier.stated_error != gl::no_error && gave(earlier, query.param, got))
+    for (std::size_t i = 0; i < check_.step; ++i)
+      if (readings_[i].error != gl::no_error && scene_.steps[i].stated_error != gl::no_error && gave(scene_.steps[i], query.param, got))
         return stored_anyway();
     const bool is_whole = query.type == QueryType::Integer || query.type == QueryType::Fixed;
     constexpr double fixed_one = 65536, largest = std::numeric_limits<std::int32_t>::max();
@@ -99,11 +105,18 @@ class Teller {
       return made("get-unclamped", "FOG_COLOR reads back unclamped", {});
     for (const auto other : {Param::Start, Param::End, Param::Density})
       if (kind == ValueKind::Number && got != 0 && got != 1 && std::abs(got - stored({other})) <= op_error * std::abs(got) && other != query.param)
-        return made(fmt::format("get-{}", info(other).name), fmt::format("{} reads as {}", param, param_words(other)), "a query reads as " + param_words(other));
+        return read_as(query.param, other);
     return std::nullopt;
   }
 
  private:
+  [[nodiscard]] Cause read_as(Param asked, Param other) const {
+    const auto deed = " reads as " + param_words(other);
+    auto cause = made(fmt::format("get-{}", info(other).name), param_words(asked) + deed, "a query" + deed);
+    cause.needs |= was_set();
+    return cause;
+  }
+
   [[nodiscard]] Cause stored_anyway() const {
     auto cause = made("stored-anyway", "a call raised the error and stored the value anyway", {});
     cause.needs |= fact("after a refused call", Rank::Circumstance);

@@ -88,9 +88,9 @@ std::vector<Fault> fit_color(const std::vector<FactorSample>& samples, const Hyp
     if (is_alike(0) && is_alike(1) && is_alike(2)) faults.push_back(recolored(id, sentence, recolor, fitted));
   };
   for (const auto& named : named_colors) offer(named.id, named.sentence, named.recolor, std::nullopt);
-  const double ratio = product / square, offset = shift / channels;
-  if (ratio > alike)
-    offer("color-scaled", fmt::format("the fog colour acts as {} times what was set", ratio_text(ratio)),
+  const double offset = shift / channels;
+  for (const double ratio : product > alike * square ? values_near(product / square) : std::vector<double>())
+ offer("color-scaled", fmt::format("the fog colour acts as {} times what was set", ratio_text(ratio)),
           [=](const Color& c, std::size_t i) { return c[i] * ratio; }, ratio);
   offer("color-shifted", fmt::format("each channel of the fog colour acts as {:+.2f} from what was set", offset),
         [=](const Color& c, std::size_t i) { return c[i] + offset; }, 1 + offset);

@@ -146,6 +146,15 @@ std::string ratio_text(double ratio) {
   return fmt::format("{:.4g}", std::round(ratio * scale) / scale);
 }
 
+std::vector<double> values_near(double fitted) {
+  constexpr double close = 0.006, no_mistake = 0.003;
+  std::vector<double> values;
+  for (const double value : {std::round(fitted * 20) / 20, std::round(fitted * 100) / 100, fitted})
+    if (std::abs(value - fitted) <= close && std::abs(value - 1) > no_mistake && std::ranges::count(values, value) == 0)
+      values.push_back(value);
+  return values;
+}
+
 std::vector<Fault> fit_curve(const std::vector<FactorSample>& samples, const Hypothesis& hypothesis) {
   constexpr std::size_t most_points = 32;
   const auto& curve = hypothesis[static_cast<std::size_t>(samples.front().group)]->curve;
@@ -159,7 +168,9 @@ std::vector<Fault> fit_curve(const std::vector<FactorSample>& samples, const Hyp
   for (std::size_t i = 0; i < inner.size(); i += 1 + inner.size() / most_points) points.push_back(inner[i]);
   std::vector<Fault> faults;
   for (const auto& bias : biases())
-    if (const auto k = bias.uses_range == !curve.uses_range() ? std::nullopt : fit(bias, curve, points)) faults.push_back(fault_of(bias, *k));
+    if (const auto k = bias.uses_range == !curve.uses_range() ? std::nullopt : fit(bias, curve, points))
+      for (const double value : values_near(*k))
+        if (value > 0 || std::string_view(bias.id).ends_with("shifted")) faults.push_back(fault_of(bias, value));
   fit_limits(samples, faults);
   if (distinct.size() >= convincing_symptoms) fit_steps(samples, faults);
   return faults;

@@ -41,10 +41,11 @@ Detective::Detective(const Reference& judged_by, const Observation& observed, co
       witnesses_(judged.witnesses) {
   for (const auto& miss : judgement.misses.examples) witnesses_.emplace_back(miss.pixel);
   if (judgement.misses.worst) witnesses_.emplace_back(judgement.misses.worst->pixel);
-  if (!given_.empty()) given_laws_ = laws_under(reference.fragments(), {});
-  if (judgement.image_grade != Grade::Fail) return;
-  wrong.insert(picture_part);
-  if (!given_.empty()) wrong = misfits(given_laws_, observation.image);
+  
+  if (judgement.image_grade == Grade::Fail) wrong.insert(picture_part);
+  if (given_.empty()) return;
+  given_laws_ = laws_under(reference.fragments(), {});
+  wrong = misfits(given_laws_, observation.image);
 }
 
 Observed Detective::without_alpha(const Observed& observed) {

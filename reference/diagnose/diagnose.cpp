@@ -1,4 +1,5 @@
 #include "reference/diagnose/diagnose.hpp"
+#include "reference/judge/blame.hpp"
 
 #include <fmt/format.h>
 
@@ -94,8 +95,10 @@ void try_laws(Detective& detective, const Chosen& batches) {
   const int worst = reference.fragments().geometry().group_of_batch[*detective.worst_draw().begin()];
   std::erase_if(samples, [&](const FactorSample& sample) { return sample.group != worst; });
   if (samples.empty()) return;
+  std::set<std::pair<std::string, std::size_t>> fitting;
   for (const auto& faults : {fit_curve(samples, nominal), fit_color(samples, nominal)})
-    for (const auto& fault : faults) detective.offer(fault, batches);
+    for (const auto& fault : faults)
+      if (!fitting.contains({fault.id, fault.variant}) && detective.offer(fault, batches)) fitting.emplace(fault.id, fault.variant);
 }
 
 void try_pixel_causes(Detective& detective) {
@@ -145,8 +148,14 @@ Diagnosis diagnose(const Reference& reference, const Observation& observation, c
     return diagnosis;
   }
   const bool steps_hold = std::ranges::count(judgement.checks, Grade::Fail, &StepCheck::grade) == 0;
-  if (steps_hold && !judgement.outside_fog.empty())
-    return observed("outside: " + judgement.outside_fog, judgement.outside_fog + " with fog off too", Description, Blame::Other);
+  if (steps_hold && !judgement.outside_fog.empty()) {
+    const auto* vague = "with fog off too, little or nothing is drawn";
+    const bool is_empty = judgement.outside_fog == nothing_drawn || judgement.outside_fog == too_little_drawn;
+    const auto sentence = "with fog off too, " + judgement.outside_fog;
+    auto diagnosis = observed(is_empty ? vague : sentence, sentence, Description, Blame::Other);
+    if (is_empty) diagnosis.causes.front().general = vague;
+    return diagnosis;
+  }
   if (steps_hold && judgement.bad_pixels == 0) return observed("ruled-out", judgement.message, Plain);
 
   Detective detective(reference, observation, judgement, std::move(given), std::chrono::steady_clock::now() + time);

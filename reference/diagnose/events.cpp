@@ -2,6 +2,7 @@
 #include "reference/diagnose/events.hpp"
 
 #include <map>
+#include <utility>
 
 namespace fogcheck {
 namespace {
@@ -13,7 +14,11 @@ Facts in_list() { return fact("in a display list", Broad); }
 Facts after_pop() { return fact("after a pop", Broad); }
 
 Facts param_facts(Param param) {
-  return fact(param_words(param)) | (info(param).is_client_state() ? fact("the fog coordinate array", Broad) : Facts());
+  const auto& row = info(param);
+  auto facts = fact(param_words(param));
+  if (row.kind == ValueKind::Switch) return facts | fact("an enable", Plain);
+  if (row.is_client_state()) return facts | fact("the fog coordinate array", Broad);
+  return row.kind == ValueKind::Choice && row.setter == Setter::Fog ? facts | fact("an enum parameter of glFog", Plain) : facts;
 }
 
 Facts value_facts(const Assignment& assignment) {
@@ -42,6 +47,11 @@ Facts form_facts(const Assignment& assignment, Via via) {
   return facts;
 }
 
+bool is_usual_set(const Step& step) {
+  const auto* set = std::get_if<Set>(&step.action);
+  return set && set->via == Via::Usual && step.stated_error == gl::no_error;
+}
+
 class Chronicler {
  public:
   Chronicler(const Scene& scene, const Trace& trace) : scene_(scene), trace_(trace) {}
@@ -50,15 +60,20 @@ class Chronicler {
     for (; step_ < scene_.steps.size(); ++step_) {
       const auto& step = scene_.steps[step_];
       own_ = is_due(step, trace_.expectations[step_].errors.front());
+      assigned_.clear();
       follow(step, {});
       for (; batch_ < trace_.batches.size() && trace_.batches[batch_].step == step_; ++batch_) note_draw();
       events_.push_back({Kind::Step, step_, own_});
       if (step.stated_error == gl::no_error) continue;
-      refusals_ = fact("after a refused call", Circumstance) | fact("after " + gl_spelling(tokens::errors, step.stated_error).substr(3), Circumstance);
-      before_ |= refusals_;
+      const auto refusal = fact("after a refused call", Circumstance);
+      before_ |= refusal;
+      for (const auto param : std::exchange(assigned_, {})) history_[param] |= refusal;
     }
+    // Nearly every case that draws sets fog's state, so the usual ways of doing that tell nothing of it.
     Event whole;
-    for (const auto& event : events_) whole.facts |= event.facts;
+    for (const auto& event : events_)
+      if (event.kind == Kind::Draw || (event.kind == Kind::Step && !(has_drawn_ && is_usual_set(scene_.steps[event.index]))))
+        whole.facts |= event.facts;
     events_.push_back(whole);
     return std::move(events_);
   }
@@ -89,6 +104,7 @@ class Chronicler {
       const auto facts = param_facts(row.param) | form_facts(assignment, set.via) | value_facts(assignment) | around;
       events_.push_back({Kind::Assignment, assignments_++, facts | before_ | operations_});
       own_ |= facts;
+      assigned_.push_back(row.param);
       auto& history = history_[row.param] = value_facts(assignment);
       if (includes(around, in_list())) history |= fact("after fog is set in a display list", Circumstance);
       if (set.via != Via::Usual) history |= fact("after " + setter_name(assignment, set.via), Circumstance);
@@ -112,8 +128,8 @@ class Chronicler {
   void note(const Query& query, const Facts&) {
     const auto history = history_.find(query.param);
     own_ |= is_query() | param_facts(query.param) | fact("through " + getter_name(query)) | popped_ | last_route_ |
-            refusals_ |
-            (history == history_.end() ? fact("before it is first set", Circumstance) : history->second);
+            (history == history_.end() ? fact("before it is first set", Circumstance) : history->second | was_set());
+    if (query.type != QueryType::IsEnabled) own_ |= fact("through glGet", Plain);
     if (program_.vertex != VertexStage::Fixed) own_ |= fact("a vertex shader or program", Broad);
   }
 
@@ -138,7 +154,7 @@ class Chronicler {
   void note(const CoordPointer&, const Facts&) {
     own_ |= fact("through glFogCoordPointer");
     for (const auto& row : all_params())
-      if (row.is_client_state() && !row.is_settable()) history_[row.param] = {};
+      if (row.is_client_state() && !row.is_settable()) history_[assigned_.emplace_back(row.param)] = {};
   }
 
   void note(const Draw& draw, const Facts&) {
@@ -174,7 +190,8 @@ class Chronicler {
   std::vector<Event> events_;
   std::size_t step_ = 0, batch_ = 1, assignments_ = 0;  ///< The first batch is the background.
   Facts own_;                                           ///< Of the top-level step.
-  Facts before_, operations_, popped_, refusals_, last_route_;
+  Facts before_, operations_, popped_, last_route_;
+  std::vector<Param> assigned_;  ///< By the top-level step.
   std::map<Param, Facts> history_;
   std::map<int, Facts> lists_;
   std::array<std::vector<Facts>, 2> pushed_;
@@ -229,10 +246,11 @@ std::string getter_name(const Query& query) {
 }
 
 Facts is_fogged() { return fact("fogged", Hidden); }
+Facts was_set() { return fact("was set", Hidden); }
 Facts is_query() { return fact("query", Hidden); }
 Facts is_due(const Step& step, int error) {
   const auto* list = std::get_if<List>(&step.action);
-  return fact((list && !list->execute ? "compiling: " : "due: ") + gl_spelling(tokens::errors, error), Hidden);
+  return fact(list && !list->execute ? "compiling" : error == gl::no_error ? "no error is due" : "an error is due", Hidden);
 }
 
 }  // namespace fogcheck

@@ -54,6 +54,7 @@ std::string getter_name(const Query& query);
 // Hidden facts.
 Facts is_fogged();
 Facts is_query();
+Facts was_set();  ///< Of a query's parameter.
 Facts is_due(const Step& step, int error);
 
 /// The facts of a batch that its scene and its state give.

@@ -44,6 +44,9 @@ Bend after_factor(std::function<Interval(Interval)> change);
 /// A `bend` that passes each distance through `change`.
 Bend before_factor(std::function<Interval(const FogCurve&, Interval)> change);
 
+/// Those to try for a fitted parameter, round ones first. None if it is as good as 1.
+std::vector<double> values_near(double fitted);
+
 /// With as many digits as a measurement of it can bear.
 std::string ratio_text(double ratio);
 

@@ -109,10 +109,10 @@ Bend fog_after(Stage earlier) {
   };
 }
 
-Fault wrong_mode(const Token& drawn, const Token& asked, std::string_view rule) {
+Fault wrong_mode(const Token& drawn, const Token& asked, std::string_view rule, bool in_options) {
   auto fault = in_state({fmt::format("{}-for-{}", drawn.name, asked.name), rule,
                    fmt::format("matches {}; {} was asked for", drawn.gl_name.substr(3), asked.gl_name.substr(3))},
-                  has_mode(asked.value), [mode = drawn.value](State& state) { set_mode(state, mode); });
+                  [=, is_asked = has_mode(asked.value)](const Group& g) { return is_asked(g) && (in_options || !has_option(g)); }, [mode = drawn.value](State& state) { set_mode(state, mode); });
   fault.kin = "mode";
   return fault;
 }
@@ -184,7 +184,8 @@ Interval scaled_alpha(Interval alpha, Interval factor, double /*fog*/) { return 
 Fault applied_when_off() {
   const auto misread = [](Group& group) {
     const bool is_off = !group.state.shows_fog() && !group.state.params.on(Param::Enabled);
-    group.traits.has_company &= !is_off;
+    // A control gives no fog coordinates and has no fog option.
+    group.traits.has_company &= !is_off && !has_given_distance(group) && !has_option(group);
     if (is_off) group.state.params.set(Param::Enabled, 1);
     return is_off || group.traits.has_company ? "fog was applied while it was disabled" : "";
   };
@@ -199,6 +200,8 @@ Fault applied_when_off() {
 
 std::vector<Fault> presence_faults() {
   
+  // A program's fog option takes the place of FOG and FOG_MODE, so a mistake in those may well spare it.
+  const Name not_applied{"not-applied", "BLEND-RGB", "fog was not applied"};
   const auto under_shader = [](Group& group) {
     auto& state = group.state;
     if (state.shows_fog() || !state.params.on(Param::Enabled)) return "";
@@ -207,7 +210,8 @@ std::vector<Fault> presence_faults() {
   };
   return {in_law({"images-at-zero", {}, "bitmaps and pixel rectangles were fogged as if at distance 0"}, is_image,
                  before_factor([](const FogCurve&, Interval) { return Interval(0); })),
-          in_state({"not-applied", "BLEND-RGB", "fog was not applied"}, always, switch_off, Symptom),
+          in_state(not_applied, std::not_fn(has_option), switch_off, Symptom),
+          in_state(not_applied, always, switch_off, Symptom),
           in_law({"full-fog", {}, "the fog was at its thickest everywhere"}, always, bounded_by(0), Symptom),
           applied_when_off(),
           {"over-shader", {}, under_shader, [](const Group&, Law& law) {
@@ -223,8 +227,8 @@ std::vector<Fault> wrong_modes() {
   std::vector<Fault> faults;
   for (const auto& [asked, rule] : rules)
     for (const int drawn : {gl::exp, gl::exp2, gl::linear})
-      if (drawn != asked)
-        faults.push_back(wrong_mode(*find_token(tokens::modes, drawn), *find_token(tokens::modes, asked), rule));
+      for (const bool in_options : {false, true})
+ if (drawn != asked) faults.push_back(wrong_mode(*find_token(tokens::modes, drawn), *find_token(tokens::modes, asked), rule, in_options));
   return faults;
 }
 

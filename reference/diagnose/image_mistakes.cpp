@@ -84,17 +84,20 @@ bool is_antialiased(const Detective& detective) {
            });
   };
   const auto& misses = detective.judgement.misses;
-  if (!misses.worst || !is_mixture(misses.worst->pixel) || fragments.control()) return false;
+  if (!misses.worst || !is_mixture(misses.worst->pixel) || fragments.control() ||
+      std::ranges::any_of(fragments.geometry().groups, [](const Group& group) { return group.shape != Shape::Face; })) return false;
   // A mixture is like neither side, as a pixel that is only out of place would be.
   const auto worst = inspector.at(misses.worst->pixel).color;
   bool holds = true, is_own_color = true;
+  std::size_t right_inside = 0;
   for_each_pixel(fragments, {}, [&](const Run& run, int x) {
     if (!holds) return;
     const auto seen = inspector.at(run, x);
     is_own_color &= seen.fit.is_bad() || seen.color != worst;
+    right_inside += !seen.fit.is_bad() && !run.is_edge() && fragments.group(run.layers.back()) != no_group;
     holds = !seen.fit.is_bad() || is_mixture({x, run.y});
   });
-  return holds && is_own_color;
+  return holds && is_own_color && right_inside > misses.count;
 }
 
 /// Screenshots are often saved opaque, on top of whatever else is wrong with them.

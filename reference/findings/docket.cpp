@@ -1,4 +1,5 @@
 #include "reference/findings/docket.hpp"
+#include "cases/generate/control.hpp"
 
 #include <numeric>
 
@@ -64,13 +65,14 @@ std::vector<Facts> Docket::refuting_facts(std::size_t index, const Cause& cause,
 }
 
 /// Stops at the first few, which are enough to show that the conditions are too wide.
-bool Docket::find_refuters(const Cause& cause, const When& when, Objections& objections) const {
+bool Docket::find_refuters(const Cause& cause, const When& when, std::size_t allowed, Objections& objections) const {
   constexpr std::size_t first_batch = 16;
   // Neighbouring cases are alike, so the run is taken in strides.
   std::size_t stride = trials.size() * 5 / 13 + 1;
   while (std::gcd(stride, trials.size()) != 1) ++stride;
-  const auto known = objections.refuters.size();
-  for (std::size_t next = 0, size = first_batch; next < trials.size() && objections.refuters.size() == known; size *= 2) {
+  auto& aside = objections.set_aside;
+  const auto is_refuted = [&] { return std::cmp_greater(std::ranges::count_if(aside, [&](const Facts& f) { return when.holds(f); }), allowed); };
+  for (std::size_t next = 0, size = first_batch; next < trials.size() && !is_refuted(); size *= 2) {
     std::vector<std::pair<std::size_t, Chosen>> batch;
     for (; next < trials.size() && batch.size() < size; ++next) {
       const auto index = next * stride % trials.size();
@@ -82,9 +84,12 @@ bool Docket::find_refuters(const Cause& cause, const When& when, Objections& obj
     std::vector<std::vector<Facts>> found(batch.size());
     in_parallel(batch.size(), cause.predict ? jobs_ : 1,
                 [&](std::size_t i, std::size_t) { found[i] = refuting_facts(batch[i].first, cause, batch[i].second); });
-    for (const auto& some : found) std::ranges::copy(some, std::back_inserter(objections.refuters));
+    
+    for (const auto& some : found) std::ranges::copy(some, std::back_inserter(aside));
   }
-  return objections.refuters.size() > known;
+  if (!is_refuted()) return false;
+  std::ranges::copy(std::exchange(aside, {}), std::back_inserter(objections.refuters));
+  return true;
 }
 
 std::optional<Separation> Docket::conditions_for(const Cause& cause, const Facts& seed, std::span<const Facts> failures,
@@ -92,7 +97,10 @@ std::optional<Separation> Docket::conditions_for(const Cause& cause, const Facts
   while (true) {
     stop_if_due();
     const auto found = separate(seed, failures, objections.refuters);
-    if (!found || !find_refuters(cause, found->when, objections)) return found;
+    if (!found) return found;
+    constexpr std::size_t failures_per_refuter = 50;
+    const auto covered = static_cast<std::size_t>(std::ranges::count_if(failures, [&](const Facts& f) { return found->when.holds(f); }));
+    if (!find_refuters(cause, found->when, objections.is_lenient && cause.predict ? covered / failures_per_refuter : 0, objections)) return found;
   }
 }
 
@@ -173,6 +181,49 @@ Docket::Settlement Docket::settle(std::size_t index) const {
     });
   }
   return settlement;
+}
+
+std::optional<std::size_t> Docket::host_of(std::size_t trial, std::size_t strays) const {
+  constexpr std::size_t cases_per_stray = 6;
+  if (!lacks_cause(trial, picture_part) || !trials[trial]->is_picture_wrong() ||
+      std::ranges::count(trials[trial]->diagnosis.causes, Blame::Fog, &Cause::blame) == 0)
+    return std::nullopt;
+  std::optional<std::size_t> host;
+  for (std::size_t i = 0; i < bugs.size(); ++i) {
+    const auto& bug = bugs[i];
+    const auto size = bug.members.size();
+    if (!bug.cause.predict || (!bug.cause.fault && bug.cause.kind != Event::Kind::Case) || size < cases_per_stray * strays || (host && size <= bugs[*host].members.size())) continue;
+    const auto chosen = events_for(*trials[trial], bug.cause, bug.when);
+    const auto shows_state = [&](std::size_t batch) {
+      const auto& program = trials[trial]->trace().batches[batch].state.program;
+      return shows_fog_state(program.vertex) || shows_fog_state(program.fragment);
+    };
+    if (bug.cause.fault ? !sentence_of(*bug.cause.fault, trials[trial]->trace(), chosen).empty() || std::ranges::any_of(chosen, shows_state)
+                        : !chosen.empty())
+      host = i;
+  }
+  return host;
+}
+
+void Docket::absorb_strays() {
+  // State that is known to be wrong at a draw accounts for its picture, whatever else went into that.
+  for (std::size_t bug = 0; bug < bugs.size(); ++bug) {
+    const auto& cause = bugs[bug].cause;
+    for (std::size_t i = 0; i < trials.size() && (cause.kind == Event::Kind::Assignment || cause.kind == Event::Kind::Restore); ++i) {
+      const auto chosen = lacks_cause(i, picture_part) && trials[i]->is_picture_wrong() ? events_for(*trials[i], cause, bugs[bug].when) : Chosen();
+      if (chosen.empty() || trials[i]->diagnosis.causes.back().blame != Blame::Fog) continue;
+      trials[i]->investigate({}, [&](Detective& detective) {
+        if (cause.predict(detective, chosen)) claim(bug, i, trials[i]->diagnosis.causes.back(), {picture_part});
+      });
+    }
+  }
+  std::map<std::size_t, std::vector<std::size_t>> strays;
+  for (std::size_t i = 0; i < trials.size(); ++i)
+    if (const auto host = host_of(i, 1)) strays[*host].push_back(i);
+  for (const auto& [host, some] : strays) {
+    if (!host_of(some.front(), some.size())) continue;
+    for (const auto trial : some) claim(host, trial, trials[trial]->diagnosis.causes.back(), {picture_part});
+  }
 }
 
 void Docket::add(Bug bug, const std::vector<const Lead*>& own) {

@@ -22,6 +22,9 @@ struct Lead {
 /// What the run has shown against one cause so far.
 struct Objections {
   std::vector<Facts> refuters;
+  /// Two bugs can cancel each other, so until all are found, a refuter among very many failures is set aside.
+  bool is_lenient = true;
+  std::vector<Facts> set_aside;
   std::set<std::pair<std::size_t, std::size_t>> asked;  ///< Trials, and their events.
 };
 
@@ -51,6 +54,12 @@ class Docket {
   /// does not explain is searched for a second cause beside it.
   void add(Bug bug, const std::vector<const Lead*>& own);
 
+ /// A bug whose conditions the picture meets, and which has many times more cases than `strays`.
+  [[nodiscard]] std::optional<std::size_t> host_of(std::size_t trial, std::size_t strays) const;
+
+  /// A bug seldom predicts every picture that it spoils. If a few that meet its conditions have no cause, it gets them.
+  void absorb_strays();
+
  private:
   struct File {
     Parts open;
@@ -66,7 +75,7 @@ class Docket {
   [[nodiscard]] std::vector<std::size_t> laws_for(const Trial& trial) const;
   [[nodiscard]] std::vector<Applied> applied(const Trial& trial, const std::vector<std::size_t>& laws) const;
   [[nodiscard]] std::vector<Facts> refuting_facts(std::size_t trial, const Cause& cause, const Chosen& chosen) const;
-  bool find_refuters(const Cause& cause, const When& when, Objections& objections) const;
+  bool find_refuters(const Cause& cause, const When& when, std::size_t allowed, Objections& objections) const;
   [[nodiscard]] std::vector<std::size_t> needed_beside(const Lead& lead) const;
   [[nodiscard]] Settlement settle(std::size_t trial) const;
   void open_leads(std::size_t trial, const Diagnosis& diagnosis, const std::vector<std::size_t>& given);

@@ -3,6 +3,7 @@
 
 #include "reference/findings/candidates.hpp"
 #include "reference/findings/simplify.hpp"
+#include "reference/findings/join.hpp"
 
 namespace fogcheck {
 namespace {
@@ -23,9 +24,9 @@ constexpr int most_tries = 1500, most_fatal_tries = 12;
 /// The sentence that most of the members have; or failing that, the general one.
 std::string what_of(const Bug& bug) {
   const auto& cause = bug.cause;
-  const auto is_own = [&](const Bug::Member& member) { return member.cause.sentence == cause.sentence; };
+  const auto is_own = [&](const Bug::Member& member) { return member.cause.sentence == cause.sentence || member.cause.sentence == cause.general; };
   if (cause.general.empty() || std::ranges::all_of(bug.members, is_own)) return cause.sentence;
-  return cause.only_describes() ? cause.general + ", as in: " + cause.sentence : cause.general;
+  return cause.id == "wrong-answer" ? cause.general + ", as in: " + cause.sentence : cause.general;
 }
 
 class Finder {
@@ -37,13 +38,15 @@ class Finder {
     for (std::size_t i = 0; i < candidates_.size(); ++i)
       if (candidates_[i].cause.breadth == Plain) lump(candidates_[i]);
     while (take_best(is_convincing) || take_best(has_no_rival)) continue;
+    docket_.absorb_strays();
     // Each picture has "wrong-pixels" among its causes, and that one takes the most fitting words of the others.
     for (std::size_t i = 0; i < candidates_.size(); ++i) {
       const auto& cause = candidates_[i].cause;
       if (cause.kind == Event::Kind::Draw ? cause.id == "wrong-pixels" : !cause.predict) describe(candidates_[i]);
     }
+    for (const auto& [index, failures] : doubted_) answer_doubts(docket_.bugs[index], failures);
     for (auto& bug : docket_.bugs) bug.what = what_of(bug);
-    std::erase_if(docket_.bugs, [](const Bug& bug) { return bug.members.empty(); });
+    
     return std::move(docket_.bugs);
   }
 
@@ -95,16 +98,27 @@ class Finder {
     for (const auto& entry : entries) {
       if (entry.bound() <= best_score) break;
       const auto proposal = propose(*entry.candidate, entry.leads);
-      if (proposal && proposal->separation.score + entry.bonus <= best_score) continue;
+      const double score = proposal ? proposal->separation.score + entry.bonus + purity(*proposal) : 0;
+      if (proposal && score <= best_score) continue;
       if (!proposal || !is_borne_out(*proposal, is_eligible)) {
         given_up_[{entry.candidate, is_eligible == has_no_rival}] = entry.leads.size();
         continue;
       }
       best = proposal;
-      best_score = proposal->separation.score + entry.bonus;
+      best_score = score;
     }
     if (best) accept(*best);
     return best.has_value();
+  }
+
+  /// Of two laws that fit the same pictures, the one that leaves fewer of those it touches unexplained is likelier.
+  [[nodiscard]] double purity(const Proposal& proposal) const {
+    constexpr double weight = 0.3;
+    const auto& fault = proposal.candidate->cause.fault;
+    if (!fault) return 0;
+    const auto fitting = meeting(proposal.separation.when, proposal.leads).size();
+    const auto touched = std::max(fitting, docket_.touched_by(*fault, proposal.separation.when).size());
+    return weight * std::log(static_cast<double>(fitting) / static_cast<double>(touched));
   }
 
   bool is_borne_out(const Proposal& proposal, bool (*is_eligible)(const Docket&, const Leads&)) const {
@@ -112,7 +126,9 @@ class Finder {
     const auto own = meeting(when, proposal.leads);
     // Enough conditions can be found to fit any one case.
     const bool is_contrived = when.size() > (is_eligible == has_no_rival ? 1 : 1 + 2 * own.size());
-    return !is_contrived && is_eligible(docket_, own) && accounts_for_enough(docket_, proposal.candidate->cause, when, own.size());
+    // Among many pictures that one bug spoils in ways that it does not predict, a few fit something else by chance.
+    const auto is_stray = [&](const Lead* lead) { return lead->given.empty() && docket_.host_of(lead->trial, own.size()); };
+    return !is_contrived && !std::ranges::all_of(own, is_stray) && is_eligible(docket_, own) && accounts_for_enough(docket_, proposal.candidate->cause, when, own.size());
   }
 
   /// Draws simpler scenes and their neighbours, and takes the conditions anew with what they show.
@@ -212,7 +228,21 @@ class Finder {
     if (draw_ && !bug.cause.is_slow) probe(proposal, bug);
     const auto seed = std::ranges::find(proposal.leads, proposal.seed);
     std::rotate(proposal.leads.begin(), seed, seed + 1);
+    if (!proposal.candidate->objections.set_aside.empty())
+      doubted_[docket_.bugs.size()] = facts_of(meeting(bug.when, proposal.leads));
     add(std::move(bug), *proposal.candidate, proposal.leads);
+  }
+
+  /// With all bugs known, what was set aside must be explained by them, or be shut out by more conditions.
+  void answer_doubts(Bug& bug, const std::vector<Facts>& failures) {
+    const auto cause = bug.cause;
+    // It must not count as given while it is itself in question.
+    bug.cause.fault = {};
+    Objections objections{.is_lenient = false};
+    const auto found = docket_.conditions_for(cause, failures.front(), failures, objections);
+    bug.cause = cause;
+    bug.is_exact = found && std::ranges::all_of(failures, [&](const Facts& facts) { return found->when.holds(facts); });
+    if (bug.is_exact) bug.when = found->when;
   }
 
   /// One bug for all that are left, with the conditions that they happen to share.
@@ -261,35 +291,18 @@ class Finder {
   const DrawTrial& draw_;
   std::deque<Candidate> candidates_;
   std::size_t gathered_ = 0;
+  std::map<std::size_t, std::vector<Facts>> doubted_;  ///< Bugs with refuters set aside, and their failures.
   std::map<std::pair<const Candidate*, bool>, std::size_t> given_up_;  ///< With so many leads left.
 };
 
-/// Density too high and end too near, under the same conditions, are one bug: fog that is too thick.
-void join_kin(std::vector<Bug>& bugs) {
-  const auto modes = fact("LINEAR") | fact("EXP") | fact("EXP2") | fact("EXP or EXP2", Rank::Plain);
-  for (auto first = bugs.begin(); first != bugs.end(); ++first) {
-    for (auto other = first + 1; other != bugs.end() && !first->cause.kin.empty();) {
-      const bool is_kin = other->cause.kin == first->cause.kin && other->cause.id != first->cause.id &&
-                          other->when.with == first->when.with && ((other->when.without ^ first->when.without) & ~modes).none();
-      if (!is_kin) {
-        ++other;
-        continue;
-      }
-      first->what += ", and " + other->what;
-      first->when.without &= other->when.without;
-      for (auto& member : other->members)
-        if (std::ranges::count(first->members, member.trial, &Bug::Member::trial) == 0) first->members.push_back(std::move(member));
-      other = bugs.erase(other);
-    }
-  }
-}
+
 
 }  // namespace
 
 std::vector<Bug> find_bugs(const std::vector<std::shared_ptr<Trial>>& trials, const DrawTrial& draw, int jobs) {
   if (std::ranges::all_of(trials, [](const auto& trial) { return trial->diagnosis.parts.empty(); })) return {};
   auto bugs = Finder(trials, draw, jobs).run();
-  join_kin(bugs);
+  join_related(bugs);
   return bugs;
 }
 

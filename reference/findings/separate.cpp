@@ -14,6 +14,9 @@ constexpr int most_branches = 4000;
 constexpr double cost_of_rank[] = {0.33, 0.34, 0.37, 0.42};
 constexpr double cost_of_absence = 0.15;
 
+/// Failures that are left out need a finding of their own, which is a poor price for a shorter list of conditions.
+constexpr double cost_of_leaving = 0.2;
+
 struct Literal {
   std::size_t bit = 0;
   bool is_present = true;
@@ -39,7 +42,7 @@ Some where(const Literal& literal, Some some) {
 
 class Separator {
  public:
-  Separator(const Facts& seed, std::span<const Facts> refuters) {
+  Separator(const Facts& seed, std::size_t failures, std::span<const Facts> refuters) : failures_(static_cast<double>(failures)) {
     Facts differing;
     for (const auto& facts : refuters) differing |= facts ^ seed;
     for (const auto bit : bits_of(differing)) {
@@ -52,7 +55,7 @@ class Separator {
   }
 
   void search(const When& when, double cost, const Some& failures, const Some& refuters) {
-    const double score = std::log(static_cast<double>(failures.size())) - cost;
+    const double score = worth(static_cast<double>(failures.size())) - cost;
     if (refuters.empty()) {
       if (beats_best(score)) best = {when, score};
       return;
@@ -69,7 +72,7 @@ class Separator {
         return static_cast<double>(std::ranges::count_if(some, [&](const Facts* facts) { return literal.holds(*facts); }));
       };
       const double left = count(refuters) / static_cast<double>(refuters.size());
-      const double bound = std::log(count(failures)) - cost - literal.cost - (left > 0 ? cost_of_rank[0] : 0);
+      const double bound = worth(count(failures)) - cost - literal.cost - (left > 0 ? cost_of_rank[0] : 0);
       branches.push_back({&literal, bound, bound - left});
     }
     std::ranges::stable_sort(branches, std::greater(), &Branch::promise);
@@ -84,8 +87,10 @@ class Separator {
   std::optional<Separation> best;
 
  private:
+  [[nodiscard]] double worth(double count) const { return std::log(count) - cost_of_leaving * std::log1p(failures_ - count); }
   [[nodiscard]] bool beats_best(double score) const { return std::isfinite(score) && (!best || score > best->score + 1e-9); }
 
+  double failures_;
   std::vector<Literal> literals_;
   int branches_ = 0;
 };
@@ -93,7 +98,7 @@ class Separator {
 }  // namespace
 
 std::optional<Separation> separate(const Facts& seed, std::span<const Facts> failures, std::span<const Facts> refuters) {
-  Separator separator(seed, refuters);
+  Separator separator(seed, failures.size(), refuters);
   // The refuter that is most like the seed leaves the fewest branches.
   auto left = addresses(refuters);
   std::ranges::stable_sort(left, std::greater(), [&](const Facts* facts) { return (*facts ^ seed).count(); });

@@ -42,11 +42,18 @@ std::optional<ConditionSet> without(ConditionSet set, std::size_t condition) {
   return is_feasible(set) ? std::optional(set) : std::nullopt;
 }
 
-/// Takes conditions away for as long as the test holds. One may have to go before another can.
+/// Takes conditions away for as long as the test holds: many at a time at first, and in the end one by one.
 ConditionSet reduced(ConditionSet set, const std::function<bool(const Case&)>& test) {
-  const auto start = set;
-  for (auto condition = start.rbegin(); condition != start.rend(); ++condition)
-    if (const auto fewer = without(set, *condition); fewer && test(combination_case(*fewer))) set = *fewer;
+  std::set<ConditionSet> tried = {set};
+  for (auto chunk = set.size() / 2; chunk > 0; chunk /= 2) {
+    const ConditionSet start(set.rbegin(), set.rend());
+    for (std::size_t first = 0; first < start.size(); first += chunk) {
+      auto fewer = set;
+      for (const auto condition : std::span(start).subspan(first, std::min(chunk, start.size() - first)))
+        fewer = without(fewer, condition).value_or(fewer);
+      if (tried.insert(fewer).second && test(combination_case(fewer))) set = fewer;
+    }
+  }
   return set;
 }
 

@@ -67,7 +67,7 @@ void Trial::investigate(const std::vector<Applied>& given, const std::function<v
 }
 
 Trial::Bearing Trial::bearing_on_observed(const Cause& cause, const Chosen& chosen, const std::vector<Applied>& given) const {
-  const auto is_it = [&](const Cause& own) { return own.id == cause.id && std::ranges::includes(chosen, own.at); };
+  const auto is_it = [&](const Cause& own) { return (own.id == cause.id || (own.is_fatal && cause.is_fatal && !own.is_slow)) && std::ranges::includes(chosen, own.at); };
   if (given.empty() && std::ranges::any_of(diagnosis.causes, is_it)) return Bearing::Supports;
   if (!was_judged_) return Bearing::Silent;
   const auto broken = std::ranges::find(judgement_.checks, Grade::Fail, &StepCheck::grade);
@@ -84,7 +84,7 @@ Trial::Bearing Trial::bearing_on_observed(const Cause& cause, const Chosen& chos
   auto bearing = Bearing::Silent;
   investigate(given, [&](Detective& detective) {
     if (detective.wrong.contains(picture_part))
-      bearing = !given.empty() && broken == judgement_.checks.end() ? Bearing::Supports : Bearing::Silent;
+      bearing = is_picture_wrong() && !given.empty() && broken == judgement_.checks.end() ? Bearing::Supports : Bearing::Silent;
     else if (shows_a_curve(detective))
       bearing = Bearing::Refutes;
   });
@@ -100,7 +100,7 @@ Trial::Bearing Trial::bearing_on(const Cause& cause, const Chosen& chosen, const
     const auto misfits = cause.predict(detective, chosen);
     if (misfits && !std::ranges::includes(detective.wrong, *misfits))
       bearing = Bearing::Refutes;
-    else if (!detective.explained_by(misfits).empty())
+    else if (!diagnosis.parts.empty() && !detective.explained_by(misfits).empty())
       bearing = Bearing::Supports;
   });
   return bearing;

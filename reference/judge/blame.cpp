@@ -93,7 +93,7 @@ class Arbiter {
     const bool is_displaced = placement.drawn > 0 && placement.unplaced + placement.lacking > 0;
     auto without_alpha = observed_control_.image;
     without_alpha.bits[3] = 0;
-    const std::string fault = placement.drawn == 0                 ? "nothing is drawn"
+    const std::string fault = placement.drawn == 0                 ? nothing_drawn
                               : fits(control_scene, without_alpha) ? "alpha is wrong"
                               : is_displaced                       ? "other pixels are covered than are due"
                                                                    : "the colours are wrong";
@@ -123,7 +123,7 @@ class Arbiter {
     } else if (!ruling.checked_fog && fogs(*ruling.reference)) {
       judgement.grade = judgement.image_grade = Grade::Fail;
       judgement.warning.clear();
-      judgement.outside_fog = "too little is drawn to judge fog by";
+      judgement.outside_fog = too_little_drawn;
       judgement.message =
           "with fog off, too little is drawn in its place and in a colour unlike the fog's to judge fog by";
     } else if (is_displaced) {

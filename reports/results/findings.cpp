@@ -20,7 +20,7 @@ Finding finding_of_its_own(const CaseResult& result) {
   const auto told = [&](const std::string& what) {
     return Finding{.what = what, .blame = result.outside_fog.empty() ? Blame::Fog : Blame::Other, .id = what};
   };
-  if (!result.outside_fog.empty()) return told(result.outside_fog + " with fog off too");
+  if (!result.outside_fog.empty()) return told("with fog off too, " + result.outside_fog);
   if (result.diagnosis) return {.what = result.diagnosis->sentence, .id = result.diagnosis->id};
   if (!result.warning.empty()) return told(result.warning);
   switch (result.outcome.value_or(Status::Missing)) {

@@ -20,7 +20,7 @@ Diagnosis unjudged(const CaseResult& result) {
   if (result.outcome == Status::Fail) return observed("unjudged: " + result.message, result.message, Plain, Blame::Other);
   auto diagnosis = result.outcome == Status::Timeout ? observed("timeout", "the driver did not answer in time", Description)
                    : result.outside_fog.empty()      ? observed("crash", "the driver crashed, or broke the protocol", Description)
-                                                     : observed("outside: crash", "the driver crashes with fog off too", Description, Blame::Other);
+                                                     : observed("outside: crash", "with fog off too, the driver crashes", Description, Blame::Other);
   diagnosis.causes.front().is_fatal = true;
   diagnosis.causes.front().is_slow = result.outcome == Status::Timeout;
   return diagnosis;

@@ -9,6 +9,7 @@
 #include "reports/results/detail.hpp"
 #include "runner/execute/protocol.hpp"
 #include "runner/workers/gl/calls.hpp"
+#include "cases/format/scene_json.hpp"
 
 namespace fogcheck {
 namespace {
@@ -78,6 +79,24 @@ std::string page_for(const Reference& reference, const Observation& observation,
   return dump(detail);
 }
 
+/// A driver that has no numbered fog types is given other steps, and it is those that its bugs act on. Null if it is
+/// not, or if they come to another verdict.
+std::shared_ptr<Trial> trial_as_drawn(const Case& the_case, const Driver& driver, const Observation& observation,
+                                      const JudgeOptions& judging, bool fails) {
+  if (!the_case.scene.fog_type) return nullptr;
+  auto scene = adapt_scene(the_case.scene, driver);
+  if (scene.fog_type) return nullptr;
+  auto json = write_steps(scene);
+  json["name"] = the_case.name;
+  const auto owner = std::make_shared<std::pair<Case, std::optional<Trial>>>();
+  auto& [drawn, trial] = *owner;
+  drawn = {.name = the_case.name, .tolerance = the_case.tolerance, .scene = std::move(scene), .json = dump(json)};
+  const auto ruling = rule_on(drawn, driver, observation, judging, [] { return std::nullopt; });
+  if (fails != (ruling.judgement.grade == Grade::Fail)) return nullptr;
+  trial.emplace(drawn, driver, ruling, observation, judging, fails ? diagnose(*ruling.reference, observation, ruling.judgement) : Diagnosis());
+  return {owner, &*trial};
+}
+
 }  // namespace
 
 CaseResult bare_result(const Case& the_case, std::optional<Status> outcome, std::string message) {
@@ -119,7 +138,10 @@ CaseResult evaluate(const Case& the_case, const Driver& driver, const Observatio
       result.evidence = diagnose(reference, observation, verdict);
     else if (fails)
       result.evidence = observed(verdict.warning, verdict.warning, Cause::Breadth::Plain);
-    result.trial = std::make_shared<Trial>(the_case, driver, ruling, observation, judging, result.evidence);
+    if (result.trial = trial_as_drawn(the_case, driver, observation, judging, fails); result.trial && verdict.outside_fog.empty())
+      result.evidence = result.trial->diagnosis;
+    else
+      result.trial = std::make_shared<Trial>(the_case, driver, ruling, observation, judging, result.evidence);
   }
   if (result.evidence.ran_out_of_time) result.notes.emplace_back("the search for a cause ran out of time");
   if (fails) result.signature = signature_of(verdict, result.evidence);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <set>
 #include <thread>
 
@@ -21,7 +22,7 @@ bool is_same(const std::optional<Observation>& first, const Observation& second)
 /// The least that a driver can be asked.
 const Case& canary() {
   static const auto loaded =
-      parse_cases(R"({"name": "canary", "fog": {}, "geometry": [{"rect": [-1, -1, 1, 1], "z": 0}]})", "");
+      parse_cases(R"({"name": "canary", "fog": {"color": [0.2, 0.4, 0.6]}, "geometry": [{"rect": [-1, -1, 1, 1], "z": [-0.1, -0.9]}]})", "");
   return loaded.cases.at(0);
 }
 
@@ -80,7 +81,10 @@ bool Scheduler::crashes_without_fog(const Case& the_case) {
 
 CaseResult Scheduler::attempt(Lane& lane, const Job& job, const CaseResult* first) {
   const auto& the_case = *job.the_case;
-  if (!lane.worker) lane.worker = start_worker();
+  if (!lane.worker) {
+ lane.worker = start_worker();
+ lane.previous = nullptr;
+ }
   const auto start = Clock::now();
   CaseResult result;
   try {
@@ -112,6 +116,28 @@ CaseResult Scheduler::attempt(Lane& lane, const Job& job, const CaseResult* firs
   return result;
 }
 
+/// A case that fails may leave the driver in a state that makes others fail.
+void Scheduler::retire_if_spoiled(Lane& lane) {
+  if (!lane.worker) return;
+  try {
+    const auto seen = lane.worker->render(canary());
+    lane.worker->take_log();
+    if (is_same(lane.canary, seen)) return;
+  } catch (const WorkerFault&) {
+    lane.canary.reset();
+  }
+  lane.worker.reset();
+}
+
+/// Its first picture is of the canary, to tell later whether it has been spoiled.
+void Scheduler::ensure_watched(Lane& lane) try {
+  if (lane.worker) return;
+  lane.worker = start_worker();
+  lane.canary = lane.worker->render(canary());
+} catch (const WorkerFault&) {
+  lane = {};
+}
+
 /// Starting a process costs as much as dozens of cases. So retries share one, which has drawn only failures, and a new
 /// one is started for a failure of a kind that is new, and now and then for the others.
 bool Scheduler::needs_new_process(const CaseResult& failure) {
@@ -124,7 +150,7 @@ bool Scheduler::needs_new_process(const CaseResult& failure) {
     if (!is_named || !cause.only_describes()) kinds.insert(cause.id);
   int seen = 0;
   for (const auto& kind : kinds) seen = std::max(seen, retried_[kind]++);
-  return std::ranges::count(turns, seen) > 0;
+  return is_named ? std::ranges::count(turns, seen) > 0 : std::has_single_bit(static_cast<unsigned>(seen)) || seen == 0;
 }
 
 CaseResult Scheduler::settle(Lane& lane, Lane& for_retries, const Job& job) {
@@ -136,12 +162,18 @@ CaseResult Scheduler::settle(Lane& lane, Lane& for_retries, const Job& job) {
   const Job again{job.the_case, Depth::StatusOnly};
   if (needs_new_process(result)) for_retries.worker.reset();
   const bool is_new = !for_retries.worker;
+  ensure_watched(for_retries);
   auto second = attempt(for_retries, again, &result);
   if (second.outcome && second.outcome != result.outcome && !is_new) {
     for_retries.worker.reset();
     second = attempt(for_retries, again, &result);
   }
-  if (!second.outcome || second.outcome == result.outcome) return result;
+  if (!second.outcome || second.outcome == result.outcome) {
+    retire_if_spoiled(for_retries);
+    // The first process has drawn the same.
+    if (!for_retries.worker) lane.worker.reset();
+    return result;
+  }
   // Whatever spoiled this process must not cost the next case too.
   lane = std::exchange(for_retries, {});
   return as_flake(std::move(result), second, again, previous);
@@ -163,7 +195,8 @@ CaseResult Scheduler::as_flake(CaseResult result, const CaseResult& second, cons
           fmt::format("stale state in the driver{}: it fails after {}, and not on its own",
                       died(result) ? ", or a worker that answers one scene only" : "", previous->name);
       result.message = fmt::format("{}. {}", sentence, result.message);
-      result.evidence = observed("flake after " + previous->name, sentence, Cause::Breadth::Plain);
+      result.evidence = observed("flake", sentence, Cause::Breadth::Plain);
+      result.evidence.causes.front().general = "the result changed in a new process";
     }
   }
   result.status = *(result.outcome = Status::Flake);
@@ -172,8 +205,11 @@ CaseResult Scheduler::as_flake(CaseResult result, const CaseResult& second, cons
 
 std::shared_ptr<Trial> Scheduler::probe(const Case& the_case) {
   if (reason_to_skip(the_case.scene, driver()) || interrupted() || dead_) return nullptr;
-  auto result = settle(lanes_[0], retry_lanes_[0], {&the_case, Depth::Causes});
-  lanes_[0].previous = nullptr;
+  auto& lane = retry_lanes_[0];
+  ensure_watched(lane);
+  auto result = attempt(lane, {&the_case, Depth::Causes});
+  lane.previous = nullptr;
+  if (result.failed()) retire_if_spoiled(lane);
   complete_trial(result, the_case, driver());
   return result.trial;
 }

@@ -39,11 +39,14 @@ class Scheduler {
     std::unique_ptr<WorkerClient> worker;
     const Case* previous = nullptr;  ///< The last case that this very process drew.
     std::unique_ptr<WorkerClient> for_controls = {};
+    std::optional<Observation> canary = {};
   };
 
   [[nodiscard]] std::unique_ptr<WorkerClient> start_worker() const;
   /// If the renderer gives just what it gave for `first`, that is the result.
   CaseResult attempt(Lane& lane, const Job& job, const CaseResult* first = nullptr);
+  void ensure_watched(Lane& lane);
+  static void retire_if_spoiled(Lane& lane);
   bool needs_new_process(const CaseResult& failure);
   CaseResult as_flake(CaseResult result, const CaseResult& second, const Job& job, const Case* previous);
   std::optional<Observation> draw_control(Lane& lane, const Case& the_case);

@@ -159,6 +159,7 @@ void install_conditional(const std::string& text) {
       if (std::ranges::count(words, one.name) > 0) tests.push_back(one.holds);
     if (effect == std::end(effects) || tests.size() + 1 != words.size()) std::abort();
   }
+  listeners().hears_of_pixels = true;
   listeners().draw = [=](const DrawCall& draw) {
     std::vector<const Effect*> due;
     for (const auto& [effect, tests] : bugs)

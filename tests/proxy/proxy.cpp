@@ -122,6 +122,13 @@ void hook_lists() {
     end_draw();                                  \
   })
 
+#define HOOK_PIXELS(function) \
+  HOOK(function, [](auto... arguments) { \
+    begin_draw(DrawCall::Route::Pixels, GL_BITMAP); \
+    REAL(function)(arguments...); \
+    end_draw(); \
+  })
+
 void hook_common_calls() {
   using enum DrawCall::Route;
   HOOK(glFogf, [](GLenum name, GLfloat value) {
@@ -178,6 +185,10 @@ void install() {
   hook_common_calls();
   install_behaviour();
   if (listeners().draw) hook_lists();
+  if (!listeners().hears_of_pixels) return;
+  HOOK_PIXELS(glBitmap);
+  HOOK_PIXELS(glDrawPixels);
+  HOOK_PIXELS(glCopyPixels);
 }
 
 }  // namespace

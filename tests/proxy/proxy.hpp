@@ -47,7 +47,7 @@ struct FogCall {
 };
 
 struct DrawCall {
-  enum class Route : unsigned char { Immediate, Arrays, Elements, RangeElements, Multi, Instanced, BaseVertex, Rect, Mesh };
+  enum class Route : unsigned char { Immediate, Arrays, Elements, RangeElements, Multi, Instanced, BaseVertex, Rect, Mesh, Pixels };
   Route route;
   GLenum primitive;
   bool in_list = false;
@@ -57,6 +57,7 @@ struct DrawCall {
 struct Listeners {
   std::function<void(FogCall&)> fog;
   std::function<void(const DrawCall&)> draw;  ///< For a draw in a display list, as that is run.
+  bool hears_of_pixels = false;               ///< Bitmaps and pixel rectangles count as draws.
   std::function<void()> new_context;
   std::vector<std::string> withheld;  ///< Entry points that the driver is to lack.
 };

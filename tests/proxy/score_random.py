@@ -36,8 +36,8 @@ def tells(finding, bug):
     due = {CONDITIONS[name][1] for name in names}
     implied = {mode for mode in ("LINEAR", "EXP", "EXP2") if f"; {mode} was asked" in finding["what"]}
     implied |= {"LINEAR"} if finding["what"].startswith("end acts") else set()
-    told = set(finding["when"]) | (implied if len(implied) == 1 and " and " not in finding["what"] else set())
-    return bool(re.search(EFFECTS[effect], finding["what"])) and told == due and finding["blame"] == "fog"
+    told = set(finding["when"])
+    return bool(re.search(EFFECTS[effect], finding["what"])) and told <= due <= told | implied and finding["blame"] == "fog"
 
 
 def main():

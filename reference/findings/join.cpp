@@ -1,0 +1,57 @@
+#include "reference/findings/join.hpp"
+
+namespace fogcheck {
+namespace {
+
+void take_members(Bug& bug, Bug& other) {
+  for (auto& member : other.members)
+    if (std::ranges::count(bug.members, member.trial, &Bug::Member::trial) == 0) bug.members.push_back(std::move(member));
+  other.members.clear();
+}
+
+/// Density too high and end too near, under the same conditions, are one bug: fog that is too thick.
+void join_kin(Bug& bug, std::span<Bug> others) {
+  const auto modes = fact("LINEAR") | fact("EXP") | fact("EXP2") | fact("EXP or EXP2", Rank::Plain);
+  for (auto& other : others) {
+    if (bug.cause.kin.empty() || other.members.empty() || other.cause.kin != bug.cause.kin || other.cause.id == bug.cause.id ||
+        other.when.with != bug.when.with || ((other.when.without ^ bug.when.without) & ~modes).any())
+      continue;
+    bug.what += ", and " + other.what;
+    bug.when.without &= other.when.without;
+    take_members(bug, other);
+  }
+}
+
+/// One effect under several sets of conditions that all name one feature is a bug in that feature.
+void join_pieces(Bug& bug, std::span<Bug> others) {
+  constexpr std::ptrdiff_t least_others = 2;
+  const auto is_piece = [&](const Bug& other, std::size_t bit) {
+    return !other.members.empty() && other.what == bug.what && other.when.with[bit];
+  };
+  const auto pieces = [&](std::size_t bit) {
+    const auto [words, rank] = fact_info(bit);
+    return std::pair(rank > Rank::Narrow ? 0 : std::ranges::count_if(others, [&](const Bug& other) { return is_piece(other, bit); }), words);
+  };
+  const auto bits = bits_of(bug.when.with);
+  const auto shared = std::ranges::max_element(bits, {}, pieces);
+  if (shared == bits.end() || pieces(*shared).first < least_others) return;
+  for (auto& other : others) {
+    if (!is_piece(other, *shared)) continue;
+    bug.when = {bug.when.with & other.when.with, bug.when.without & other.when.without};
+    take_members(bug, other);
+  }
+  bug.is_exact = false;
+}
+
+}  // namespace
+
+void join_related(std::vector<Bug>& bugs) {
+  for (std::size_t i = 0; i < bugs.size(); ++i) {
+    if (bugs[i].members.empty()) continue;
+    join_kin(bugs[i], std::span(bugs).subspan(i + 1));
+    join_pieces(bugs[i], std::span(bugs).subspan(i + 1));
+  }
+  std::erase_if(bugs, [](const Bug& bug) { return bug.members.empty(); });
+}
+
+}  // namespace fogcheck

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "reference/findings/findings.hpp"
+
+namespace fogcheck {
+
+/// Makes one bug of those that no single cause and conditions describe, and that a maintainer would mend together.
+void join_related(std::vector<Bug>& bugs);
+
+}  // namespace fogcheck
