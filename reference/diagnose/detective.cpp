@@ -78,6 +78,7 @@ Candidates Detective::laws_under(const Fragments& fragments, const Applied& extr
   for (std::size_t index = 0; index < geometry.groups.size(); ++index) {
     auto group = geometry.groups[index];
     group.traits.has_company = !reference.the_case().scene.company.empty() && reference.driver().api != Api::Other;
+    group.traits.has_samples = reference.the_case().scene.has_samples();
     std::vector<const Fault*> touching;
     const auto apply = [&](const Applied& one) {
       const auto is_here = [&](std::size_t batch) {

@@ -107,6 +107,12 @@ void try_pixel_causes(Detective& detective) {
   try_image_mistakes(detective);
   if (detective.all_draws().empty()) return;
   try_coverage(detective);
+  // A driver with any of many bugs draws with a parameter that is not in use, and then anything may come of it.
+  const auto is_wild = [](const Group& group) {
+    const auto curve = group.state.curve();
+    return !fits_float(curve.density) || !fits_float(curve.start) || !fits_float(curve.end);
+  };
+  if (std::ranges::any_of(detective.reference.fragments().geometry().groups, is_wild)) return;
   try_laws(detective, detective.all_draws());
   const auto names_it = [](const Cause& cause) { return !cause.only_describes(); };
   // A bug's conditions may hold for one draw and not for the others.

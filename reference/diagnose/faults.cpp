@@ -180,20 +180,24 @@ Interval opaque_alpha(Interval /*alpha*/, Interval /*factor*/, double /*fog*/) {
 Interval factor_as_alpha(Interval /*alpha*/, Interval factor, double /*fog*/) { return factor; }
 Interval scaled_alpha(Interval alpha, Interval factor, double /*fog*/) { return alpha * factor; }
 
+/// From a colour that was fogged towards the inverse of the fog colour, in all of a pixel or in part of it.
+template <bool in_part>
+void mix_again(ColorRange& color, Interval factor, const Color& fog) {
+  for (std::size_t i = 0; i < 3; ++i) color[i] = color[i] + blend(factor, 0, 2 * fog[i] - 1) * Interval(in_part ? 0.1 : 1, 1);
+}
+
 /// With company it shows in the control, whose fog colour is the inverse of the scene's.
 Fault applied_when_off() {
   const auto misread = [](Group& group) {
     const bool is_off = !group.state.shows_fog() && !group.state.params.on(Param::Enabled);
-    // A control gives no fog coordinates and has no fog option.
-    group.traits.has_company &= !is_off && !has_given_distance(group) && !has_option(group);
+    // A control has no fog option.
+    group.traits.has_company &= !is_off && !has_option(group);
     if (is_off) group.state.params.set(Param::Enabled, 1);
     return is_off || group.traits.has_company ? "fog was applied while it was disabled" : "";
   };
   const auto bend = [](const Group& group, Law& law) {
     if (!group.traits.has_company) return;
-    law.mix = [](ColorRange& color, Interval factor, const Color& fog) {
-      for (std::size_t i = 0; i < 3; ++i) color[i] = color[i] + blend(factor, 0, 2 * fog[i] - 1);
-    };
+    law.mix = group.traits.has_samples ? mix_again<true> : mix_again<false>;
   };
   return {"applied-when-off", "BLEND-OFF", misread, bend};
 }

@@ -24,7 +24,7 @@ std::vector<const Lead*> Candidate::wanted(const Docket& docket) const {
   std::ranges::copy_if(leads, std::back_inserter(some), [&](const Lead* lead) { return docket.is_wanted(*lead); });
   // Of a failure's several leads, the one with most facts leaves most conditions to choose from.
   const auto failure = [](const Lead* lead) { return std::pair(lead->trial, *lead->cause.explains.begin()); };
-  std::ranges::stable_sort(some, {}, [&](const Lead* lead) { return std::pair(failure(lead), ~lead->facts.count()); });
+  std::ranges::stable_sort(some, {}, [&](const Lead* lead) { return std::tuple(failure(lead), ~lead->facts.count(), ~lead->given.size()); });
   some.erase(std::ranges::unique(some, {}, failure).begin(), some.end());
   using Key = std::tuple<bool, bool, std::size_t, std::size_t, std::size_t>;
   std::vector<std::pair<Key, const Lead*>> keyed;
@@ -77,8 +77,15 @@ std::vector<const Lead*> meeting(const When& when, std::vector<const Lead*> lead
 }
 
 bool is_convincing(const Docket& docket, const std::vector<const Lead*>& leads) {
-  std::set<int> symptoms;
-  bool is_shown = false;
+  // Any wrong colour is a fixed one, where only one was set.
+  const auto set_color = [&](const Lead* lead) {
+    const auto& color = docket.trials[lead->trial]->trace().batches[*lead->cause.at.begin()].state.params[Param::Color];
+    return std::tuple(color[0], color[1], color[2]);
+  };
+  if (leads.front()->cause.id == "color-fixed" &&
+      std::ranges::all_of(leads, [&](const Lead* lead) { return set_color(lead) == set_color(leads.front()); }))
+    return false;
+  std::set<int> symptoms; bool is_shown = false;
   for (const auto* lead : leads) {
     const auto& own = docket.trials[lead->trial]->diagnosis.symptoms;
     if (is_of_answers(*lead) || lead->cause.breadth == Symptom) return true;
@@ -107,14 +114,22 @@ bool has_no_rival(const Docket& docket, const std::vector<const Lead*>& leads) {
 }
 
 bool accounts_for_enough(const Docket& docket, const Cause& cause, const When& when, std::size_t fitting) {
-  constexpr std::size_t least_share = 3, sample_size = 8;
+  constexpr std::size_t least_share = 3, sample_size = 8, rare = 20;
   if (!cause.fault) return true;
   const auto touched = docket.touched_by(*cause.fault, when);
   if (least_share * fitting >= touched.size()) return true;
+  // It can touch little, and nothing at all speaks against it.
+  if (when.size() == 0 && cause.breadth == Specific && !cause.fitted && rare * touched.size() < docket.trials.size()) return true;
+  // Nothing can be fitted to some pictures, which it may predict all the same.
+  std::size_t predicted = 0;
+  const auto sample = [&](std::size_t i) -> const Trial& { return *docket.trials[touched[i * touched.size() / sample_size]]; };
+  for (std::size_t i = 0; i < sample_size; ++i)
+    predicted += sample(i).bearing_on(cause, events_for(sample(i), cause, when), docket.laws_in(sample(i))) == Trial::Bearing::Supports;
+  if (2 * predicted >= sample_size) return true;
   if (fitting < sample_size) return false;
   std::map<std::string, std::size_t> beside;
   for (std::size_t i = 0; i < sample_size; ++i) {
-    const auto& trial = *docket.trials[touched[i * touched.size() / sample_size]];
+    const auto& trial = sample(i);
     auto given = docket.laws_in(trial);
     given.push_back({cause.fault.get(), events_for(trial, cause, when)});
     trial.investigate({}, [&](Detective& detective) {

@@ -2,6 +2,7 @@
 #include "cases/generate/control.hpp"
 
 #include <numeric>
+#include <utility>
 
 namespace fogcheck {
 namespace {
@@ -223,6 +224,21 @@ void Docket::absorb_strays() {
   for (const auto& [host, some] : strays) {
     if (!host_of(some.front(), some.size())) continue;
     for (const auto trial : some) claim(host, trial, trials[trial]->diagnosis.causes.back(), {picture_part});
+  }
+}
+
+void Docket::dissolve_redundant() {
+  for (std::size_t small = 0; small < bugs.size(); ++small) {
+    for (auto large = small + 1; large < bugs.size(); ++large) {
+      const auto& own = bugs[large];
+      const auto is_predicted = [&](const Bug::Member& member) {
+        const auto& trial = *trials[member.trial];
+        return member.cause.explains == Parts{picture_part} &&
+               trial.bearing_on(own.cause, events_for(trial, own.cause, own.when), {}) == Trial::Bearing::Supports;
+      };
+      if (!own.cause.predict || own.members.size() <= bugs[small].members.size() || !std::ranges::all_of(bugs[small].members, is_predicted)) continue;
+      for (const auto& member : std::exchange(bugs[small].members, {})) claim(large, member.trial, own.cause, {});
+    }
   }
 }
 

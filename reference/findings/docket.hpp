@@ -60,6 +60,9 @@ class Docket {
   /// A bug seldom predicts every picture that it spoils. If a few that meet its conditions have no cause, it gets them.
   void absorb_strays();
 
+ /// Gives the pictures of a bug to a larger one, found later, that predicts them all.
+  void dissolve_redundant();
+
  private:
   struct File {
     Parts open;

@@ -11,7 +11,7 @@ namespace {
 using enum Cause::Breadth;
 using Leads = std::vector<const Lead*>;
 
-/// A fitted cause bends to the data, so it must explain about a quarter more than a named one.
+/// A fitted cause bends to the data, so it must explain about a quarter more than a named one for each number that is fitted.
 constexpr double cost_of_a_fit = 0.22;
 /// With fewer failures than this, the run may not have tried a bug's conditions in enough company.
 constexpr std::size_t enough_failures = 24;
@@ -38,6 +38,7 @@ class Finder {
     for (std::size_t i = 0; i < candidates_.size(); ++i)
       if (candidates_[i].cause.breadth == Plain) lump(candidates_[i]);
     while (take_best(is_convincing) || take_best(has_no_rival)) continue;
+    docket_.dissolve_redundant();
     docket_.absorb_strays();
     // Each picture has "wrong-pixels" among its causes, and that one takes the most fitting words of the others.
     for (std::size_t i = 0; i < candidates_.size(); ++i) {
@@ -89,7 +90,7 @@ class Finder {
       if (leads.empty() || given_up_[{&candidate, is_eligible == has_no_rival}] == leads.size() || !is_eligible(docket_, leads)) continue;
       // What the driver answered is a fact, and so goes before what is inferred from pictures.
       const double bonus = (*leads.front()->cause.explains.begin() != picture_part ? fact_first : 0) -
-                           (candidate.cause.fitted ? cost_of_a_fit : 0) - cost_of_rank * static_cast<double>(leads.front()->rank);
+                           cost_of_a_fit * (candidate.cause.id == "color-fixed" ? 3 : candidate.cause.fitted ? 1 : 0) - cost_of_rank * static_cast<double>(leads.front()->rank);
       entries.push_back({&candidate, std::move(leads), bonus});
     }
     std::ranges::stable_sort(entries, std::greater(), &Entry::bound);
@@ -125,7 +126,7 @@ class Finder {
     const auto& when = proposal.separation.when;
     const auto own = meeting(when, proposal.leads);
     // Enough conditions can be found to fit any one case.
-    const bool is_contrived = when.size() > (is_eligible == has_no_rival ? 1 : 1 + 2 * own.size());
+    const bool is_contrived = when.size() > (is_eligible == has_no_rival ? 1 : own.size() + (proposal.candidate->cause.breadth == Symptom ? 2 : 1));
     // Among many pictures that one bug spoils in ways that it does not predict, a few fit something else by chance.
     const auto is_stray = [&](const Lead* lead) { return lead->given.empty() && docket_.host_of(lead->trial, own.size()); };
     return !is_contrived && !std::ranges::all_of(own, is_stray) && is_eligible(docket_, own) && accounts_for_enough(docket_, proposal.candidate->cause, when, own.size());
@@ -215,6 +216,11 @@ class Finder {
         own.push_back(&lead);
     docket_.add(std::move(bug), own);
     gather_new();
+    // What spoke against the others may have been this one's doing.
+    if (const auto& added = docket_.bugs.back(); added.cause.fault && added.members.size() >= enough_failures) {
+      given_up_.clear();
+      for (auto& other : candidates_) other.objections = {};
+    }
   }
 
   [[nodiscard]] bool has_only_descriptions(const Lead& lead) const {

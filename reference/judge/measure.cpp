@@ -6,6 +6,7 @@
 #include <set>
 
 #include "reference/judge/sureness.hpp"
+#include "reference/math/fog_math.hpp"
 
 namespace fogcheck {
 namespace {
@@ -29,7 +30,8 @@ bool shows_one_factor(const Fragments& fragments, const Hypothesis& hypothesis, 
   const auto& top = run.layers.back();
   const auto& conduct = fragments.conduct(top);
   if (const auto& control = fragments.control())
-    return fogs(top) && (on_edges || (run.layers.size() == 2 && !control->has_samples())) && conduct.opaque && !fragments.material(top).encodes;
+    return fogs(top) && (on_edges ? conduct.opaque || run.layers.size() == 2
+                                  : run.layers.size() == 2 && !control->has_samples() && conduct.opaque && !fragments.material(top).encodes);
   return fogs(top) && (on_edges || (top.presence == Presence::Certain && top.passes_depth == Tristate::Yes)) &&
          conduct.short_cuts.hiding && !conduct.may_discard && !fragments.material(top).encodes &&
          !fragments.copied(top) && info(fragments.trace().target).channels == 4 &&
@@ -100,15 +102,17 @@ std::vector<FactorSample> samples_from(const Comparison& comparison, const Hypot
       if (on_edges && fragments.group(run.layers.front()) == no_group &&
           !fit_of({fragments.material(run.layers.front()).cleared.ranges[0]}, seen.color, comparison.observed.bits, {}).is_bad())
         continue;
-      const auto fogged = thickest.at(run, x), unfogged = clear.at(run, x);
+      auto fogged = thickest.at(run, x), unfogged = clear.at(run, x), color = seen.color;
+      for (auto* encoded : {&fogged, &unfogged, &color})
+        for (std::size_t i = 0; i < 3 && fragments.material(run.layers.back()).encodes; ++i) (*encoded)[i] = srgb_decode((*encoded)[i]);
       const auto contrast = [&](std::size_t i) { return std::abs(unfogged[i] - fogged[i]); };
       const auto channel = std::ranges::max({0U, 1U, 2U}, {}, contrast);
-      const double factor = (seen.color[channel] - fogged[channel]) / (unfogged[channel] - fogged[channel]);
+      const double factor = (color[channel] - fogged[channel]) / (unfogged[channel] - fogged[channel]);
       if (!(contrast(channel) >= least_contrast) || !std::isfinite(factor)) continue;
       auto& sample = samples.emplace_back(FactorSample{fragments.group(run.layers.back()), seen.pixel, top.distance.mid(), factor,
                            std::max(code_step(comparison.observed.bits[channel]), op_error) / contrast(channel),
                            top.factor});
-      for (std::size_t i = 0; i < 3; ++i) sample.color_error[i] = seen.color[i] - std::lerp(fogged[i], unfogged[i], top.factor.mid());
+      for (std::size_t i = 0; i < 3; ++i) sample.color_error[i] = color[i] - std::lerp(fogged[i], unfogged[i], top.factor.mid());
       if (inspector.solver().law(run.layers.back()).has(Stage::Blend)) sample.share = top.color[3].mid();
     }
     skip = x - run.x.end;

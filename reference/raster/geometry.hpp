@@ -80,7 +80,9 @@ struct Traits {
   bool colors_vary = false;
   bool eye_w_not_one = false;
   bool has_coords = false;
-  bool has_company = false;  ///< Set only for a diagnosis.
+  // These are set only for a diagnosis.
+  bool has_company = false;
+  bool has_samples = false;
 };
 
 /// Draws in the same state, which one law must explain together.

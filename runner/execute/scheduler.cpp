@@ -67,7 +67,11 @@ std::optional<Observation> Scheduler::draw_control(Lane& lane, const Case& the_c
 }
 
 bool Scheduler::crashes_without_fog(const Case& the_case) {
-  Case bare{.name = the_case.name, .scene = control_of(the_case.scene)};
+  Case bare{.name = the_case.name, .scene = the_case.scene};
+  // With company, a control keeps fog's inputs.
+  const auto company = std::exchange(bare.scene.company, {});
+  bare.scene = control_of(bare.scene);
+  bare.scene.company = company;
 
   std::erase_if(bare.scene.steps, [whole = bare.scene](const Step& step) { return is_about_fog(whole, step); });
   if (bare.scene.steps.empty()) return false;

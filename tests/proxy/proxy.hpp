@@ -24,8 +24,8 @@ void set_hook(const char* name, void* function);
 struct Behaviour {
   std::string kind;  ///< "fault", "legal", "bad", or "sloppy" outside fog.
   std::string name;
-  /// For a fault that shows in pixels: the ids of the diagnoses that describe it truly, separated by spaces.
-  /// "?" marks one that fogcheck has no name for, and "" one that shows in state or errors.
+  /// For a fault that shows in pixels: the ids of the causes that are true of it, with spaces between, or "?" if
+  /// fogcheck has no name for it; then "|" and its conditions, with commas between. Empty for a fault in state.
   std::string causes;
   std::function<void()> install;
 };

@@ -1,106 +1,66 @@
-"""Scores the suite against the proxy driver: faults caught, causes named, legal drivers passed.
+"""Scores the suite against the proxy's named behaviours: faults caught and told rightly, and legal drivers passed.
 
-usage: score.py BUILD_DIR [NAME...]
-       score.py BUILD_DIR --combinations COUNT SEED
+usage: score.py BUILD_DIR [--every N] [NAME...]
 """
 import collections
-import ctypes
-import json
-import os
-import random
-import subprocess
 import sys
-import tempfile
 
-BUILD = os.path.abspath(sys.argv[1])
-NAMES = sys.argv[2:]
-# The named faults must be caught without these, which are slow.
+from scoring import failing, listed, new_findings, run
+
+# The proxy's shader knows nothing of company, and the named faults must be caught without these, which are slow.
 FAST = ("--exclude", "with.*", "--exclude", "command.*", "--exclude", "program.*")
-PROXY = f"{BUILD}/tests/libfogcheck_proxy.so"
-HOLDS = ("Pass", "Warn", "Skip")
-# These say what an image shows and not why, so they are never wrong, and name a fault only if it lists them.
-DESCRIPTIONS = {"not-applied", "full-fog", "alpha-only"}
-
-
-def run(behaviour, *options, library=PROXY):
-    with tempfile.TemporaryDirectory() as out:
-        command = [f"{BUILD}/bin/fogcheck", "run", "--driver", "egl", "--library", library, "--no-retry", "--out", out, *options]
-        done = subprocess.run(command, env={**os.environ, "FOGCHECK_PROXY": behaviour}, capture_output=True, text=True)
-        if done.returncode == 2:
-            sys.exit(f"{behaviour}: {done.stdout[-500:]}{done.stderr}")
-        with open(f"{out}/results.json") as file:
-            return {case["name"]: case for case in json.load(file)["cases"]}
-
-
-def statuses(cases):
-    return {name: case["status"] for name, case in cases.items()}
-
-
-def listed(*kinds):
-    listing = ctypes.CDLL(PROXY).fogcheck_proxy_behaviours
-    listing.restype = ctypes.c_char_p
-    rows = [line.split("\t") for line in listing().decode().splitlines()]
-    return [row for row in rows if row[0] in kinds]
+# The proxy leaves these draws to Mesa, so a finding is right to say that they are spared.
+SPARED = {"without lighting", "without a shader or program", "without a vertex shader or program", "without a fog option", "without bitmaps and pixel rectangles"}
+DESCRIPTIONS = {"wrong-curve", "wrong-color", "wrong-pixels", "alpha-only"}
 
 
 def behaviours():
-    return [row for row in listed("fault", "legal") if not NAMES or row[1] in NAMES]
+    names = sys.argv[2:]
+    every = int(names[1]) if names[:1] == ["--every"] else 1
+    faults = listed("fault")[::every]
+    return [row for row in faults + listed("legal") if every > 1 or not names or row[1] in names]
 
 
-def score_combinations(count, seed):
-    """Faults that are an effect under two conditions, drawn at random. Returns complaints."""
-    rng, complaints = random.Random(seed), []
-    effects, conditions = listed("effect"), listed("condition")
-    plain = run("", "--filter", "with.*")
-    for _ in range(count):
-        first = rng.choice(conditions)
-        second = rng.choice([one for one in conditions if one[2] != first[2]])
-        name = f"when:{rng.choice(effects)[1]}:{first[1]}:{second[1]}"
-        broken = [case for case in run(name, "--filter", "with.*").values() if case["status"] not in HOLDS and plain[case["name"]]["status"] in HOLDS]
-        blamed = sum("outside_fog" not in case for case in broken)
-        print(f"{name:56} {len(broken):4} failing, {blamed} for fog", flush=True)
-        if not blamed:
-            complaints.append(f"{name} survives")
-    print(f"\nfaults under two conditions caught: {count - len(complaints)} of {count}")
-    return complaints
+def judge(found, label):
+    """Whether the fault is one finding, with its effect and just its conditions; and the causes claimed that are not its own."""
+    causes, _, conditions = label.partition("|")
+    ids = [finding["id"].split()[0] for finding in found]
+    if not causes:
+        return len(found) == 1, []
+    own = DESCRIPTIONS if causes == "?" else set(causes.split())
+    when = set(found[0]["when"]) - SPARED if found else set()
+    # The parameter that goes stale is part of the effect.
+    is_right = len(found) == 1 and ids[0] in own and (when == set(filter(None, conditions.split(","))) or causes == "stale")
+    return is_right, [one for one in ids if one not in own | DESCRIPTIONS]
 
 
 def main():
-    if NAMES[:1] == ["--combinations"]:
-        sys.exit("\n".join(score_combinations(int(NAMES[1]), int(NAMES[2]))) or 0)
     plain = {api: run("", *FAST, "--api", api, library="libEGL.so.1") for api in ("gl", "es1")}
-    for api, cases in plain.items():
-        if statuses(run("", *FAST, "--api", api)) != statuses(cases):
-            sys.exit(f"control: the proxy alone changes results under {api}")
-    total, good, complaints = collections.Counter(), collections.Counter(), []
-    for kind, name, causes in behaviours():
+    for api, results in plain.items():
+        if failing(run("", *FAST, "--api", api)) != failing(results):
+            sys.exit(f"the proxy alone changes results under {api}")
+    count, complaints = collections.Counter(), []
+    for kind, name, label in behaviours():
         api = "es1" if name.startswith("es-") else "gl"
-        # A quarter of the suite settles most faults.
-        for part in ["1/4", "1/1"] if kind == "fault" else ["1/1"]:
-            broken = [case for case in run(name, *FAST, "--api", api, "--shard", part).values()
-                      if case["status"] not in HOLDS and plain[api][case["name"]]["status"] in ("Pass", "Warn")]
-            claims = collections.Counter(case["diagnosis"]["id"] for case in broken if "diagnosis" in case)
-            wrong = set(claims) - set(causes.split()) - DESCRIPTIONS
-            is_named = not wrong and 2 * sum(claims[cause] for cause in causes.split()) > len(broken)
-            if broken and (not causes or is_named or (causes == "?" and not wrong)):
-                break
-        print(f"{kind:5} {name:32} {len(broken):4} failing  {dict(claims.most_common(4)) if causes else ''}", flush=True)
-        total[kind] += 1
-        if bool(broken) == (kind == "fault"):
-            good[kind] += 1
-        else:
-            complaints.append(f"{name} fails {[case['name'] for case in broken[:8]]}" if broken else f"{name} survives")
-        if causes:
-            total["named"] += 1
-            good["named"] += is_named
-            if wrong:
-                good["wrong"] += 1
-                complaints.append(f"{name} is called {sorted(wrong)}")
-    print(f"\nfaults caught: {good['fault']} of {total['fault']}")
-    print(f"legal drivers passed: {good['legal']} of {total['legal']}")
-    print(f"pixel faults named rightly: {good['named']} of {total['named']}; wrongly: {good['wrong']}")
-    if good["named"] < 0.8 * total["named"]:
-        complaints.append("fewer than 80% of the pixel faults are named")
+        results = run(name, *FAST, "--api", api)
+        broken = failing(results) - failing(plain[api])
+        found = [finding for finding in new_findings(results, plain[api]) if broken.intersection(finding["cases"])]
+        is_right, wrong = judge(found, label)
+        part = "pixels" if label else "state"
+        count.update({kind: 1, f"{kind} good": bool(broken) == (kind == "fault")})
+        if kind == "fault":
+            count.update({part: 1, f"{part} good": is_right, "wrong": bool(wrong)})
+        if bool(broken) != (kind == "fault"):
+            complaints.append(f"{name} fails {sorted(broken)[:8]}" if broken else f"{name} survives")
+        print(f"{kind:5} {name:32} {len(broken):4} failing  {'' if kind == 'legal' else 'right' if is_right else 'WRONG' if wrong else 'inexact'}", flush=True)
+        for finding in found if not is_right or not label else []:
+            print(f"        {finding['what']} {finding['when']} ({len(finding['cases'])}: {finding['cases'][0]})")
+    print(f"\nfaults caught: {count['fault good']} of {count['fault']}")
+    print(f"legal drivers passed: {count['legal good']} of {count['legal']}")
+    print(f"pixel faults told rightly: {count['pixels good']} of {count['pixels']}; with a cause that is not theirs: {count['wrong']}")
+    print(f"state faults told as one finding: {count['state good']} of {count['state']}")
+    if not count["fault"] + count["legal"] or count["pixels good"] < 0.8 * count["pixels"]:
+        complaints.append("nothing was scored, or fewer than 80% of the pixel faults are told rightly")
     sys.exit("\n".join(complaints) or 0)
 
 
