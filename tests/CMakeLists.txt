@@ -12,7 +12,7 @@ target_compile_options(fogcheck_proxy PRIVATE -O1)
 target_link_options(fogcheck_proxy PRIVATE LINKER:--no-as-needed)
 target_link_libraries(fogcheck_proxy PRIVATE OpenGL::EGL ${CMAKE_DL_LIBS})
 
-add_executable(fogcheck_tests unit/combinations_test.cpp unit/coverage_test.cpp unit/judge_test.cpp unit/loader_test.cpp
+add_executable(fogcheck_tests unit/combinations_test.cpp unit/coverage_test.cpp unit/findings_test.cpp unit/judge_test.cpp unit/loader_test.cpp
   unit/oracle_test.cpp unit/reference_test.cpp unit/reports_test.cpp unit/short_cut_test.cpp unit/suite_test.cpp)
 target_compile_definitions(fogcheck_tests PRIVATE FOGCHECK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(fogcheck_tests PRIVATE -O0)
@@ -32,7 +32,7 @@ function(add_cli_test name)
   add_test(NAME cli.${name} COMMAND "${FOGCHECK_PYTHON}" -B -m unittest -v test_${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/cli")
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT "FOGCHECK_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 1800 LABELS "${ARGN}")
 endfunction()
-foreach(name run company bad_drivers gate images protocol repro explore schema limits docs)
+foreach(name run company findings bad_drivers gate images protocol repro.Drivers explore schema limits docs)
   add_cli_test(${name})
 endforeach()
 
@@ -42,14 +42,16 @@ foreach(driver llvmpipe softpipe egl egl_device glx glx_window es1 es1_softpipe 
   set_tests_properties(cli.drivers.Drivers.test_${driver} PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=1\\)")
 endforeach()
 
+add_cli_test(repro.Kinds slow)
 add_cli_test(packages slow)
 add_cli_test(ci_examples slow)
 if(FOGCHECK_WINDOWS_WORKERS)
   add_cli_test(windows slow)
 endif()
-add_test(NAME proxy_scores COMMAND "${FOGCHECK_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/proxy/score.py" "${PROJECT_BINARY_DIR}")
-add_test(NAME proxy_combinations COMMAND "${FOGCHECK_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/proxy/score.py" "${PROJECT_BINARY_DIR}"
-  --combinations 2 1)
+set(score "${FOGCHECK_PYTHON}" -B)
+add_test(NAME proxy_scores COMMAND ${score} "${CMAKE_CURRENT_SOURCE_DIR}/proxy/score.py" "${PROJECT_BINARY_DIR}" --every 3)
+add_test(NAME proxy_combinations COMMAND ${score} "${CMAKE_CURRENT_SOURCE_DIR}/proxy/score_random.py" "${PROJECT_BINARY_DIR}"
+  no-fog:lighting:exp black:sprites:exp2+nearer)
 add_test(NAME browser COMMAND node --test report.test.js WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/browser")
 set_tests_properties(proxy_scores proxy_combinations browser PROPERTIES
   ENVIRONMENT "FOGCHECK_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 1500 LABELS slow)

@@ -68,7 +68,8 @@ Condition pixels(const char* name) {
           {11},
           "routed list colors clipped cull_face polygon_offset",
           [=](Recipe& recipe) { recipe.pixel_step = name; },
-          "pixels", "pixels"};
+          "pixels",
+          "pixels"};
 }
 
 Condition route(const char* name, Availability needs, std::string_view excludes = {}) {

@@ -19,8 +19,8 @@ struct Condition {
   std::string_view excludes = {};  ///< Names of conditions, families or kinds, with spaces between.
   std::function<void(Recipe&)> apply = {};
   std::string_view kind = {};  ///< A broader name: lines, for a line strip.
-  /// Conditions that real drivers lack, get wrong, or that take the rest down another path. A case with one answers only
-  /// for the sets that have the same risk.
+  /// Conditions that real drivers lack, get wrong, or that take the rest down another path. A case with one answers
+  /// only for the sets that have the same risk.
   std::string_view risk = {};
   int edition = 1;
 };

@@ -34,15 +34,18 @@ Scene control_of(const Scene& scene) {
     // that does not switch off looks unlike both right fog and none.
     if (auto* set = std::get_if<Set>(&step.action); set && !scene.company.empty() && set->via == Via::Usual)
       for (auto& [param, value] : set->assignments)
-        if (param == Param::Color) std::ranges::transform(value, value.begin(), [](double channel) { return 1 - channel; });
-    if (auto* draw = std::get_if<Draw>(&step.action); draw && scene.company.empty()) { draw->fog_coords.clear();
+        if (param == Param::Color)
+          std::ranges::transform(value, value.begin(), [](double channel) { return 1 - channel; });
+    if (auto* draw = std::get_if<Draw>(&step.action); draw && scene.company.empty()) {
+      draw->fog_coords.clear();
       draw->coords_per_vertex = false;
     }
     auto* program = std::get_if<UseProgram>(&step.action);
     if (!program || program->must_fail_to_load()) return;
     program->fog_options.clear();
     // A program that does not load for its use of fog must load in the control.
-    if (program->vertex != VertexStage::Fixed && (scene.company.empty() || shows_fog_state(program->vertex))) program->vertex = program->through == Passage::Direct ? VertexStage::Unwritten : VertexStage::HalfDepth;
+    if (program->vertex != VertexStage::Fixed && (scene.company.empty() || shows_fog_state(program->vertex)))
+      program->vertex = program->through == Passage::Direct ? VertexStage::Unwritten : VertexStage::HalfDepth;
     if (shows_fog_state(program->fragment)) program->fragment = FragmentStage::Pass;
   });
   return control;

@@ -34,7 +34,9 @@ class Shrinker {
   void remove_parts(Json& value) {
     if (!value.is_structured() || (value.is_array() && !value.empty() && value[0].is_number())) return;
     for (auto i = static_cast<std::ptrdiff_t>(value.size()) - 1; i >= 0; --i) {
-      if (value.is_object() && lists_word("name rule size background color positions", std::next(value.begin(), i).key())) continue;
+      if (value.is_object() &&
+          lists_word("name rule size background color positions", std::next(value.begin(), i).key()))
+        continue;
       auto smaller = value;
       smaller.erase(std::next(smaller.begin(), i));
       attempt(value, std::move(smaller));

@@ -31,7 +31,9 @@ std::set<Param> params_of(const Scene& scene, const Step& whole) {
 /// Whether a refused call gave the number.
 bool gave(const Step& step, Param param, double number) {
   if (const auto* pointer = std::get_if<CoordPointer>(&step.action))
-    return number == (param == Param::ArrayType ? pointer->type : param == Param::ArrayStride ? pointer->stride : pointer->offset);
+    return number == (param == Param::ArrayType     ? pointer->type
+                      : param == Param::ArrayStride ? pointer->stride
+                                                    : pointer->offset);
   const auto* set = std::get_if<Set>(&step.action);
   return set && std::ranges::any_of(set->assignments, [&](const Assignment& a) {
            return a.param == param && std::abs(a.value[0] - number) <= op_error * std::abs(number);
@@ -48,13 +50,16 @@ class Teller {
         step_(scene_.steps[check.step]),
         expected_(reference_.trace().expectations[check.step]) {}
 
-  [[nodiscard]] bool is_of_error() const { return std::ranges::count(expected_.errors, readings_[check_.step].error) == 0; }
+  [[nodiscard]] bool is_of_error() const {
+    return std::ranges::count(expected_.errors, readings_[check_.step].error) == 0;
+  }
 
   [[nodiscard]] Cause error(bool is_outside_fog) const {
     const std::string_view caller = std::holds_alternative<UseProgram>(step_.action) ? "loading a program"
                                     : std::holds_alternative<Query>(step_.action)    ? "a query"
-                                    : params_of(scene_, step_).empty() && step_.stated_error == gl::no_error ? "a call in drawing"
-                                                                                     : "a call";
+                                    : params_of(scene_, step_).empty() && step_.stated_error == gl::no_error
+                                        ? "a call in drawing"
+                                        : "a call";
     const auto deed = fmt::format("{} raised {}", caller, check_.actual);
     const bool is_missed = readings_[check_.step].error == gl::no_error;
     const auto general = fmt::format("{}, where {} is due", deed, is_missed ? "one" : check_.expected);
@@ -64,7 +69,8 @@ class Teller {
     if (is_of_state && !is_outside_fog) return cause;
     // The step may be no more than the first after the scene's set-up, so the whole case has the facts.
     const auto* ending = is_outside_fog ? " with fog off too" : "";
-    cause.id = cause.general = fmt::format("{} raised {}{}", caller == "loading a program" ? caller : "a call", check_.actual, ending);
+    cause.id = cause.general =
+        fmt::format("{} raised {}{}", caller == "loading a program" ? caller : "a call", check_.actual, ending);
     cause.sentence = check_.subject + ending;
     cause.kind = Event::Kind::Case;
     cause.at = {0};
@@ -84,13 +90,17 @@ class Teller {
     const auto& query = std::get<Query>(step_.action);
     const auto& values = readings_[check_.step].values;
     const auto getter = getter_name(query);
-    const auto by_getter = [&](const char* id, const std::string& deed) { return made(id, getter + deed, "glGet" + deed); };
-    if (std::ranges::all_of(values, [](double value) { return value == unanswered; })) return by_getter("get-nothing", " wrote nothing");
+    const auto by_getter = [&](const char* id, const std::string& deed) {
+      return made(id, getter + deed, "glGet" + deed);
+    };
+    if (std::ranges::all_of(values, [](double value) { return value == unanswered; }))
+      return by_getter("get-nothing", " wrote nothing");
     if (values.size() > expected_.answer_size) return by_getter("get-too-much", " wrote more values than are due");
     if (values.back() == unanswered) return by_getter("get-too-little", " wrote fewer values than are due");
     const double got = values.front(), due = expected_.answers.front()[0].mid();
     for (std::size_t i = 0; i < check_.step; ++i)
-      if (readings_[i].error != gl::no_error && scene_.steps[i].stated_error != gl::no_error && gave(scene_.steps[i], query.param, got))
+      if (readings_[i].error != gl::no_error && scene_.steps[i].stated_error != gl::no_error &&
+          gave(scene_.steps[i], query.param, got))
         return stored_anyway();
     const bool is_whole = query.type == QueryType::Integer || query.type == QueryType::Fixed;
     constexpr double fixed_one = 65536, largest = std::numeric_limits<std::int32_t>::max();
@@ -98,13 +108,15 @@ class Teller {
       return by_getter("get-float-bits", " gave the bits of a float");
     if (due != 0 && got == due * fixed_one) return by_getter("get-scaled", " multiplied an enum by 65536");
     const auto kind = info(query.param).kind;
-    if (is_whole && kind == ValueKind::Number && std::abs(due) >= largest) return by_getter("get-overflow", " overflowed, where it must saturate");
+    if (is_whole && kind == ValueKind::Number && std::abs(due) >= largest)
+      return by_getter("get-overflow", " overflowed, where it must saturate");
     if (is_whole && kind == ValueKind::Number && std::abs(due) - std::abs(got) == 1 && got == std::trunc(stored(query)))
       return by_getter("get-truncated", " cut off the fraction, where it must round");
     if (kind == ValueKind::Rgba && !is_whole && std::ranges::any_of(values, [](double v) { return v < 0 || v > 1; }))
       return made("get-unclamped", "FOG_COLOR reads back unclamped", {});
     for (const auto other : {Param::Start, Param::End, Param::Density})
-      if (kind == ValueKind::Number && got != 0 && got != 1 && std::abs(got - stored({other})) <= op_error * std::abs(got) && other != query.param)
+      if (kind == ValueKind::Number && got != 0 && got != 1 &&
+          std::abs(got - stored({other})) <= op_error * std::abs(got) && other != query.param)
         return read_as(query.param, other);
     return std::nullopt;
   }

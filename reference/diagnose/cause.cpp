@@ -14,7 +14,8 @@ bool same_cause(const Cause& a, const Cause& b) {
 }
 
 Diagnosis observed(std::string id, std::string sentence, Cause::Breadth breadth, Blame blame) {
-  return {{{.id = std::move(id), .sentence = std::move(sentence), .breadth = breadth, .blame = blame}}, {}, {picture_part}};
+  return {
+      {{.id = std::move(id), .sentence = std::move(sentence), .breadth = breadth, .blame = blame}}, {}, {picture_part}};
 }
 
 }  // namespace fogcheck

@@ -17,28 +17,37 @@ struct NamedColor {
 
 const NamedColor named_colors[] = {
     {"color-white", "the fog colour acts as white", [](const Color&, std::size_t) { return 1.0; }},
-    {"color-encoded", "the fog colour was sRGB-encoded", [](const Color& c, std::size_t i) { return srgb_encode(c[i]); }},
-    {"color-decoded", "the fog colour was decoded from sRGB", [](const Color& c, std::size_t i) { return srgb_decode(c[i]); }},
+    {"color-encoded", "the fog colour was sRGB-encoded",
+     [](const Color& c, std::size_t i) { return srgb_encode(c[i]); }},
+    {"color-decoded", "the fog colour was decoded from sRGB",
+     [](const Color& c, std::size_t i) { return srgb_decode(c[i]); }},
     {"color-inverted", "the fog colour was inverted", [](const Color& c, std::size_t i) { return 1 - c[i]; }},
-    {"color-grey", "the fog colour's red stands for all three channels", [](const Color& c, std::size_t) { return c[0]; }},
+    {"color-grey", "the fog colour's red stands for all three channels",
+     [](const Color& c, std::size_t) { return c[0]; }},
     {"color-no-red", "the fog colour lost its red", [](const Color& c, std::size_t i) { return i == 0 ? 0 : c[i]; }},
-    {"color-no-green", "the fog colour lost its green", [](const Color& c, std::size_t i) { return i == 1 ? 0 : c[i]; }},
+    {"color-no-green", "the fog colour lost its green",
+     [](const Color& c, std::size_t i) { return i == 1 ? 0 : c[i]; }},
     {"color-no-blue", "the fog colour lost its blue", [](const Color& c, std::size_t i) { return i == 2 ? 0 : c[i]; }},
-    {"color-grb", "red and green of the fog colour were swapped", [](const Color& c, std::size_t i) { return c[i < 2 ? 1 - i : i]; }},
-    {"color-rbg", "green and blue of the fog colour were swapped", [](const Color& c, std::size_t i) { return c[i > 0 ? 3 - i : i]; }},
-    {"color-gbr", "the fog colour's channels act as green, blue and red", [](const Color& c, std::size_t i) { return c[(i + 1) % 3]; }},
-    {"color-brg", "the fog colour's channels act as blue, red and green", [](const Color& c, std::size_t i) { return c[(i + 2) % 3]; }}};
+    {"color-grb", "red and green of the fog colour were swapped",
+     [](const Color& c, std::size_t i) { return c[i < 2 ? 1 - i : i]; }},
+    {"color-rbg", "green and blue of the fog colour were swapped",
+     [](const Color& c, std::size_t i) { return c[i > 0 ? 3 - i : i]; }},
+    {"color-gbr", "the fog colour's channels act as green, blue and red",
+     [](const Color& c, std::size_t i) { return c[(i + 1) % 3]; }},
+    {"color-brg", "the fog colour's channels act as blue, red and green",
+     [](const Color& c, std::size_t i) { return c[(i + 2) % 3]; }}};
 
 Fault recolored(const char* id, std::string sentence, Recolor recolor, std::optional<double> fitted = {}) {
   return {.id = id,
           .rule = "BLEND-RGB",
-          .misread = [sentence = std::move(sentence), recolor = std::move(recolor)](Group& group) {
-            if (!group.state.shows_fog()) return std::string();
-            auto& color = group.state.params[Param::Color];
-            const auto set = color;
-            for (std::size_t i = 0; i < 3; ++i) color[i] = recolor(set, i);
-            return sentence;
-          },
+          .misread =
+              [sentence = std::move(sentence), recolor = std::move(recolor)](Group& group) {
+                if (!group.state.shows_fog()) return std::string();
+                auto& color = group.state.params[Param::Color];
+                const auto set = color;
+                for (std::size_t i = 0; i < 3; ++i) color[i] = recolor(set, i);
+                return sentence;
+              },
           .fitted = fitted};
 }
 
@@ -81,7 +90,8 @@ std::vector<Fault> fit_color(const std::vector<FactorSample>& samples, const Hyp
     ++channels;
   }
   std::vector<Fault> faults;
-  const auto offer = [&](const char* id, const std::string& sentence, const Recolor& recolor, std::optional<double> fitted) {
+  const auto offer = [&](const char* id, const std::string& sentence, const Recolor& recolor,
+                         std::optional<double> fitted) {
     const auto is_alike = [&](std::size_t i) {
       return std::abs(std::clamp(recolor(set, i), 0.0, 1.0) - std::clamp(used[i], 0.0, 1.0)) <= alike;
     };
@@ -90,16 +100,19 @@ std::vector<Fault> fit_color(const std::vector<FactorSample>& samples, const Hyp
   for (const auto& named : named_colors) offer(named.id, named.sentence, named.recolor, std::nullopt);
   const double offset = shift / channels;
   for (const double ratio : product > alike * square ? values_near(product / square) : std::vector<double>())
- offer("color-scaled", fmt::format("the fog colour acts as {} times what was set", ratio_text(ratio)),
-          [=](const Color& c, std::size_t i) { return c[i] * ratio; }, ratio);
-  offer("color-shifted", fmt::format("each channel of the fog colour acts as {:+.2f} from what was set", offset),
-        [=](const Color& c, std::size_t i) { return c[i] + offset; }, 1 + offset);
+    offer(
+        "color-scaled", fmt::format("the fog colour acts as {} times what was set", ratio_text(ratio)),
+        [=](const Color& c, std::size_t i) { return c[i] * ratio; }, ratio);
+  offer(
+      "color-shifted", fmt::format("each channel of the fog colour acts as {:+.2f} from what was set", offset),
+      [=](const Color& c, std::size_t i) { return c[i] + offset; }, 1 + offset);
   const auto fixed = [=](const Color&, std::size_t i) { return used[i]; };
   // One number that differs for most colours, by which the cases that show the same one are grouped.
   offer("color-fixed", fmt::format("the fog colour acts as {}, whatever was set", color_text(used)), fixed,
         2 + (4 * used[0] + 2 * used[1] + used[2]) / 3);
-  auto& described = faults.emplace_back(
-      recolored("wrong-color", fmt::format("the fog colour acts as {}, where {} was set", color_text(used), color_text(set)), fixed, 1));
+  auto& described = faults.emplace_back(recolored(
+      "wrong-color", fmt::format("the fog colour acts as {}, where {} was set", color_text(used), color_text(set)),
+      fixed, 1));
   described.breadth = Cause::Breadth::Description;
   described.general = "the fog colour is not the one that was set";
   return faults;

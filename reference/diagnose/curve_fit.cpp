@@ -9,6 +9,8 @@ namespace {
 
 using Text = std::string;
 
+constexpr const char* any_way = "the factor is wrong, by a curve that is not known";
+
 /// A factor outside this may have been clamped, and so says nothing of the curve.
 constexpr Interval unclamped = {0.03, 0.97};
 /// Factors are distinct if they differ by about this much.
@@ -29,24 +31,54 @@ struct Bias {
 const std::vector<Bias>& biases() {
   const auto scaled = [](double value, double k) { return value * k; };
   static const std::vector<Bias> all = {
-      {"density-scaled", "EQ-EXP", "density acts as {0} times what was set", false, [](FogCurve& c, double k) { c.density *= k; }},
+      {"density-scaled", "EQ-EXP", "density acts as {0} times what was set", false,
+       [](FogCurve& c, double k) { c.density *= k; }},
       {"distance-scaled", {}, "the distance acts as {0} times what it is", {}, nullptr, scaled},
-      {"end-scaled", "EQ-LINEAR", "end acts as {0} times what was set", true, [](FogCurve& c, double k) { c.end *= k; }},
-      {"start-scaled", "EQ-LINEAR", "start acts as {0} times what was set", true, [](FogCurve& c, double k) { c.start *= k; }},
+      {"end-scaled", "EQ-LINEAR", "end acts as {0} times what was set", true,
+       [](FogCurve& c, double k) { c.end *= k; }},
+      {"start-scaled", "EQ-LINEAR", "start acts as {0} times what was set", true,
+       [](FogCurve& c, double k) { c.start *= k; }},
       {"span-scaled", "EQ-LINEAR", "the span from start to end acts as {0} times what was set", true,
        [](FogCurve& c, double k) { c.end = c.start + k * (c.end - c.start); }},
-      {"end-shifted", "EQ-LINEAR", "end acts as {1:+.3g} from what was set", true, [](FogCurve& c, double k) { c.end += k - 1; }},
-      {"start-shifted", "EQ-LINEAR", "start acts as {1:+.3g} from what was set", true, [](FogCurve& c, double k) { c.start += k - 1; }},
-      {"distance-shifted", {}, "the distance acts as {1:+.3g} from what it is", {}, nullptr, [](double c, double k) { return c + k - 1; }},
+      {"end-shifted", "EQ-LINEAR", "end acts as {1:+.3g} from what was set", true,
+       [](FogCurve& c, double k) { c.end += k - 1; }},
+      {"start-shifted", "EQ-LINEAR", "start acts as {1:+.3g} from what was set", true,
+       [](FogCurve& c, double k) { c.start += k - 1; }},
+      {"distance-shifted",
+       {},
+       "the distance acts as {1:+.3g} from what it is",
+       {},
+       nullptr,
+       [](double c, double k) { return c + k - 1; }},
       {"factor-scaled", "BLEND-RGB", "the factor is {0} times what it should be", {}, nullptr, nullptr, scaled},
       {"factor-scaled", "BLEND-RGB", "the factor is {0} times what it should be", {}, nullptr, nullptr, scaled, true},
-      {"amount-scaled", "BLEND-RGB", "the amount of fog, 1 - f, is {0} times what it should be", {}, nullptr, nullptr,
+      {"amount-scaled",
+       "BLEND-RGB",
+       "the amount of fog, 1 - f, is {0} times what it should be",
+       {},
+       nullptr,
+       nullptr,
        [](double f, double k) { return 1 - k * (1 - f); }},
-      {"factor-shifted", "BLEND-RGB", "the factor is {1:+.2g} from what it should be", {}, nullptr, nullptr,
+      {"factor-shifted",
+       "BLEND-RGB",
+       "the factor is {1:+.2g} from what it should be",
+       {},
+       nullptr,
+       nullptr,
        [](double f, double k) { return f + k - 1; }},
-      {"factor-power", "BLEND-RGB", "the factor is raised to the power {0}", {}, nullptr, nullptr,
+      {"factor-power",
+       "BLEND-RGB",
+       "the factor is raised to the power {0}",
+       {},
+       nullptr,
+       nullptr,
        [](double f, double k) { return std::pow(f, k); }},
-      {"amount-power", "BLEND-RGB", "the amount of fog, 1 - f, is raised to the power {0}", {}, nullptr, nullptr,
+      {"amount-power",
+       "BLEND-RGB",
+       "the amount of fog, 1 - f, is raised to the power {0}",
+       {},
+       nullptr,
+       nullptr,
        [](double f, double k) { return 1 - std::pow(1 - f, k); }}};
   return all;
 }
@@ -75,7 +107,8 @@ std::optional<double> fit(const Bias& bias, const FogCurve& curve, const std::ve
     if (!(std::abs(errors / slopes) > settled)) break;
   }
   const auto is_near = [&](const FactorSample& sample) {
-    return std::abs(factor_under(bias, curve, sample.distance, k) - sample.factor) <= far_off * sample.uncertainty + sample.allowed.width();
+    return std::abs(factor_under(bias, curve, sample.distance, k) - sample.factor) <=
+           far_off * sample.uncertainty + sample.allowed.width();
   };
   // The model that the driver follows may not be the nominal one, which some pixels show more than others.
   return 2 * std::ranges::count_if(samples, is_near) > std::ssize(samples) ? std::optional(k) : std::nullopt;
@@ -92,12 +125,17 @@ Fault fault_of(const Bias& bias, double k) {
                 group.state.params.set(Param::End, curve.end);
                 return sentence;
               }};
-  const auto over = [k](double (*change)(double, double), Interval value) { return hull(change(value.lo, k), change(value.hi, k)); };
-  if (bias.distance) fault.bend = before_factor([=, &bias](const FogCurve&, Interval c) { return over(bias.distance, c); });
-  if (bias.factor) fault.bend = after_factor([=, &bias](Interval f) { return clamp(over(bias.factor, f)); });
+  const auto over = [k](double (*change)(double, double), Interval value) {
+    return hull(change(value.lo, k), change(value.hi, k));
+  };
+  if (bias.distance)
+    fault.bend = before_factor([=, &bias](const FogCurve&, Interval c) { return over(bias.distance, c); });
+  if (bias.factor) fault.bend = after_factor([=, &bias](Interval f) { return clamp(over(bias.factor, clamp(f))); });
   if (bias.is_before_clamp)
     fault.bend = [=, &bias](const Group&, Law& law) {
-      law.factor = [=, &bias](const FogCurve& curve, Interval c, Interval bounds) { return clamp(over(bias.factor, curve.allowed(c)), bounds); };
+      law.factor = [=, &bias](const FogCurve& curve, Interval c, Interval bounds) {
+        return clamp(over(bias.factor, curve.allowed(c)), bounds);
+      };
     };
   fault.breadth = Cause::Breadth::Curve;
   fault.kin = bias.curve ? "thickness" : "";
@@ -107,21 +145,55 @@ Fault fault_of(const Bias& bias, double k) {
 }
 
 Fault on_factor(const char* id, Text sentence, double fitted, std::function<Interval(Interval)> change) {
-  return {.id = id, .rule = "BLEND-RGB", .misread = wherever_fogged(std::move(sentence)), .bend = after_factor(std::move(change)),
-          .breadth = Cause::Breadth::Curve, .fitted = fitted};
+  return {.id = id,
+          .rule = "BLEND-RGB",
+          .misread = wherever_fogged(std::move(sentence)),
+          .bend = after_factor(std::move(change)),
+          .breadth = Cause::Breadth::Curve,
+          .fitted = fitted};
 }
 
 void fit_limits(const std::vector<FactorSample>& samples, std::vector<Fault>& faults) {
   const auto [thickest, clearest] = std::ranges::minmax(samples, {}, &FactorSample::factor);
   const auto is_cut = [&](double limit, double sign) {
-    return std::ranges::any_of(samples, [&](const FactorSample& s) { return sign * (s.allowed.mid() - limit) > 2 * s.uncertainty; });
+    return std::ranges::any_of(
+        samples, [&](const FactorSample& s) { return sign * (s.allowed.mid() - limit) > 2 * s.uncertainty; });
   };
   if (const double most = clearest.factor; most > 0.5 && is_cut(most, 1))
     faults.push_back(on_factor("factor-capped", fmt::format("fog is never clearer than {:.2f}", most), most,
                                [=](Interval f) { return clamp(f, {0, most}); }));
   if (const double least = thickest.factor; least < 0.5 && is_cut(least, -1))
-    faults.push_back(on_factor("factor-floored", fmt::format("fog is never thicker than a factor of {:.2f}", least), 1 - least,
-                               [=](Interval f) { return clamp(f, {least, 1}); }));
+    faults.push_back(on_factor("factor-floored", fmt::format("fog is never thicker than a factor of {:.2f}", least),
+                               1 - least, [=](Interval f) { return clamp(f, {least, 1}); }));
+}
+
+/// Some other start and end describe any straight line, and predict no other picture.
+void fit_range(const std::vector<FactorSample>& points, const FogCurve& asked, std::vector<Fault>& faults) {
+  const auto count = static_cast<double>(points.size());
+  double x = 0, y = 0, xx = 0, xy = 0;
+  for (const auto& point : points) {
+    x += point.distance;
+    y += point.factor;
+    xx += point.distance * point.distance;
+    xy += point.distance * point.factor;
+  }
+  const double slope = (count * xy - x * y) / (count * xx - x * x), end = (x - y / slope) / count,
+               start = end + 1 / slope;
+  if (!fits_float(start) || !fits_float(end)) return;
+  const auto sentence = fmt::format("start and end act as {:.3g} and {:.3g}; {:.3g} and {:.3g} were set", start, end,
+                                    asked.start, asked.end);
+  const auto misread = [=](Group& group) {
+    if (!group.state.shows_fog() || group.state.curve() != asked) return Text();
+    group.state.params.set(Param::Start, start);
+    group.state.params.set(Param::End, end);
+    return sentence;
+  };
+  faults.push_back({.id = "wrong-curve",
+                    .rule = "EQ-LINEAR",
+                    .misread = misread,
+                    .breadth = Cause::Breadth::Description,
+                    .general = any_way,
+                    .fitted = 1});
 }
 
 /// The coarsest grid on which every measured factor lies.
@@ -172,18 +244,20 @@ std::vector<Fault> fit_curve(const std::vector<FactorSample>& samples, const Hyp
       for (const double value : values_near(*k))
         if (value > 0 || std::string_view(bias.id).ends_with("shifted")) faults.push_back(fault_of(bias, value));
   fit_limits(samples, faults);
-  if (distinct.size() >= convincing_symptoms) fit_steps(samples, faults);
+  if (distinct.size() < convincing_symptoms) return faults;
+  fit_steps(samples, faults);
+  if (curve.uses_range()) fit_range(points, curve, faults);
   return faults;
 }
 
 const std::vector<Fault>& descriptions() {
-  static constexpr const char* any_way = "the factor is wrong, by a curve that is not known";
   const auto described = [](const char* sentence, Interval (*widen)(Interval)) {
-    return Fault{"wrong-curve", {}, wherever_fogged(sentence), after_factor(widen), Cause::Breadth::Description, any_way};
+    return Fault{"wrong-curve", {}, wherever_fogged(sentence), after_factor(widen), Cause::Breadth::Description,
+                 any_way};
   };
   static const std::vector<Fault> all = {
-      described( "fog is too thick, by a curve that is not known", [](Interval f) { return Interval(0, f.hi); }),
-      described( "fog is too thin, by a curve that is not known", [](Interval f) { return Interval(f.lo, 1); }),
+      described("fog is too thick, by a curve that is not known", [](Interval f) { return Interval(0, f.hi); }),
+      described("fog is too thin, by a curve that is not known", [](Interval f) { return Interval(f.lo, 1); }),
       described(any_way, [](Interval) { return Interval(0, 1); })};
   return all;
 }

@@ -41,7 +41,7 @@ Detective::Detective(const Reference& judged_by, const Observation& observed, co
       witnesses_(judged.witnesses) {
   for (const auto& miss : judgement.misses.examples) witnesses_.emplace_back(miss.pixel);
   if (judgement.misses.worst) witnesses_.emplace_back(judgement.misses.worst->pixel);
-  
+
   if (judgement.image_grade == Grade::Fail) wrong.insert(picture_part);
   if (given_.empty()) return;
   given_laws_ = laws_under(reference.fragments(), {});
@@ -84,11 +84,13 @@ Candidates Detective::laws_under(const Fragments& fragments, const Applied& extr
       const auto is_here = [&](std::size_t batch) {
         return batch < geometry.group_of_batch.size() && std::cmp_equal(geometry.group_of_batch[batch], index);
       };
-      if (std::ranges::any_of(one.batches, is_here) && !one.fault->misread(group).empty()) touching.push_back(one.fault);
+      if (std::ranges::any_of(one.batches, is_here) && !one.fault->misread(group).empty())
+        touching.push_back(one.fault);
     };
     std::ranges::for_each(given_, apply);
     apply(extra);
-    auto& laws = candidates.laws.emplace_back(legal_laws(group, reference.driver(), reference.demand(), fragments.buffer()));
+    auto& laws =
+        candidates.laws.emplace_back(legal_laws(group, reference.driver(), reference.demand(), fragments.buffer()));
     for (const auto* fault : touching) {
       for (auto& law : laws) {
         if (!fault->bend) break;

@@ -72,7 +72,9 @@ void try_lost_state(Detective& detective, const std::vector<Event>& events);
 /// What each wrong error and answer shows as a fact. Returns the steps that do not just follow from an earlier one.
 Parts tell_answers(Detective& detective);
 
-/// Mistakes in drawing or saving an image that are not in fog.
+void try_antialiasing(Detective& detective);
+
+/// Mistakes in saving an image, and not in fog.
 void try_image_mistakes(Detective& detective);
 
 }  // namespace fogcheck

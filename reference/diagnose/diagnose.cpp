@@ -98,7 +98,8 @@ void try_laws(Detective& detective, const Chosen& batches) {
   std::set<std::pair<std::string, std::size_t>> fitting;
   for (const auto& faults : {fit_curve(samples, nominal), fit_color(samples, nominal)})
     for (const auto& fault : faults)
-      if (!fitting.contains({fault.id, fault.variant}) && detective.offer(fault, batches)) fitting.emplace(fault.id, fault.variant);
+      if (!fitting.contains({fault.id, fault.variant}) && detective.offer(fault, batches))
+        fitting.emplace(fault.id, fault.variant);
 }
 
 void try_pixel_causes(Detective& detective) {
@@ -116,8 +117,10 @@ void try_pixel_causes(Detective& detective) {
   try_laws(detective, detective.all_draws());
   const auto names_it = [](const Cause& cause) { return !cause.only_describes(); };
   // A bug's conditions may hold for one draw and not for the others.
-  if (detective.given_laws().laws.size() > 1 && std::ranges::none_of(std::span(detective.causes).subspan(known), names_it))
+  if (detective.given_laws().laws.size() > 1 &&
+      std::ranges::none_of(std::span(detective.causes).subspan(known), names_it))
     try_laws(detective, detective.worst_draw());
+  if (std::ranges::none_of(detective.causes, names_it)) try_antialiasing(detective);
   std::ranges::stable_partition(detective.causes, names_it);
 }
 
@@ -125,14 +128,15 @@ void try_pixel_causes(Detective& detective) {
 void describe_picture(Detective& detective) {
   const auto& image = detective.observation.image;
   const auto is_exact = [](const Cause& cause) { return cause.breadth == Cause::Breadth::Symptom; };
-  if (std::ranges::any_of(detective.causes, is_exact)) return;
+  if (std::ranges::any_of(detective.causes, is_exact) || detective.knows("wrong-curve")) return;
   const auto measured = std::ranges::find_if(detective.causes, &Cause::only_describes) - detective.causes.begin();
   for (const auto& fault : descriptions()) {
     if (!detective.offer(fault, detective.all_draws())) continue;
     std::rotate(detective.causes.begin() + measured, detective.causes.end() - 1, detective.causes.end());
     return;
   }
-  if (image.bits[3] > 0 && !detective.misfits(detective.given_laws(), Detective::without_alpha(image)).contains(picture_part))
+  if (image.bits[3] > 0 &&
+      !detective.misfits(detective.given_laws(), Detective::without_alpha(image)).contains(picture_part))
     detective.causes.insert(detective.causes.begin() + measured, {.id = "alpha-only",
                                                                   .sentence = "only alpha is wrong",
                                                                   .breadth = Cause::Breadth::Description,
@@ -165,11 +169,13 @@ Diagnosis diagnose(const Reference& reference, const Observation& observation, c
   if (steps_hold && judgement.bad_pixels == 0) return observed("ruled-out", judgement.message, Plain);
 
   Detective detective(reference, observation, judgement, std::move(given), std::chrono::steady_clock::now() + time);
-  Diagnosis diagnosis{.symptoms = symptoms_of(judgement.misses), .parts = steps_hold ? detective.wrong : tell_answers(detective)};
+  Diagnosis diagnosis{.symptoms = symptoms_of(judgement.misses),
+                      .parts = steps_hold ? detective.wrong : tell_answers(detective)};
   auto facts = std::exchange(detective.causes, {});
   const bool is_pictured = detective.wrong.contains(picture_part) && judgement.outside_fog.empty();
   try {
-    if (judgement.outside_fog.empty()) try_lost_state(detective, events_of(reference.the_case().scene, reference.trace()));
+    if (judgement.outside_fog.empty())
+      try_lost_state(detective, events_of(reference.the_case().scene, reference.trace()));
     if (is_pictured) try_pixel_causes(detective);
     if (is_pictured && steps_hold) describe_picture(detective);
   } catch (const OutOfTime&) {
@@ -182,6 +188,7 @@ Diagnosis diagnose(const Reference& reference, const Observation& observation, c
     diagnosis.causes.push_back({.id = "wrong-pixels",
                                 .sentence = "pixels are wrong, in no way that is known",
                                 .breadth = Description,
+                                .variant = draw.empty(),
                                 .kind = draw.empty() ? Event::Kind::Case : Event::Kind::Draw,
                                 .at = draw.empty() ? Chosen{0} : draw});
   }

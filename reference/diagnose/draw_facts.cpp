@@ -31,18 +31,26 @@ constexpr std::pair<std::string_view, const char*> broader_company[] = {
     {"texture_units second_texture", "a second texture unit"}};
 
 /// Rows whose names say no more than their broader words.
-constexpr std::string_view only_broad = "stencil scissor clip_plane alpha_test point_sprite mipmaps texgen second_texture";
+constexpr std::string_view only_broad =
+    "stencil scissor clip_plane alpha_test point_sprite mipmaps texgen second_texture";
 
-constexpr std::pair<Param, const char*> switches[] = {
-    {Param::Lighting, "lighting"},         {Param::Texture, "texturing"},
-    {Param::Blend, "blending"},            {Param::DepthTest, "the depth test"},
-    {Param::AlphaTest, "the alpha test"},  {Param::CullFace, "culling"},
-    {Param::Dither, "dithering"},          {Param::FlatShading, "flat shading"},
-    {Param::ColorSum, "the colour sum"},   {Param::SeparateSpecular, "separate specular"},
-    {Param::Srgb, "FRAMEBUFFER_SRGB"},     {Param::PolygonOffset, "polygon offset"},
-    {Param::DepthRange, "a depth range"},  {Param::DepthWrite, "depth writes masked"},
-    {Param::AlphaWrite, "a colour mask"},  {Param::ClampFragment, "CLAMP_FRAGMENT_COLOR changed"},
-    {Param::ClampVertex, "CLAMP_VERTEX_COLOR changed"}};
+constexpr std::pair<Param, const char*> switches[] = {{Param::Lighting, "lighting"},
+                                                      {Param::Texture, "texturing"},
+                                                      {Param::Blend, "blending"},
+                                                      {Param::DepthTest, "the depth test"},
+                                                      {Param::AlphaTest, "the alpha test"},
+                                                      {Param::CullFace, "culling"},
+                                                      {Param::Dither, "dithering"},
+                                                      {Param::FlatShading, "flat shading"},
+                                                      {Param::ColorSum, "the colour sum"},
+                                                      {Param::SeparateSpecular, "separate specular"},
+                                                      {Param::Srgb, "FRAMEBUFFER_SRGB"},
+                                                      {Param::PolygonOffset, "polygon offset"},
+                                                      {Param::DepthRange, "a depth range"},
+                                                      {Param::DepthWrite, "depth writes masked"},
+                                                      {Param::AlphaWrite, "a colour mask"},
+                                                      {Param::ClampFragment, "CLAMP_FRAGMENT_COLOR changed"},
+                                                      {Param::ClampVertex, "CLAMP_VERTEX_COLOR changed"}};
 
 std::string spaced(std::string_view name) {
   std::string words(name);
@@ -58,7 +66,8 @@ std::string function_of(Route route) {
   std::string name = "gl";
   char last = '_';
   for (const char c : info(route).token.name)
-    if (const bool starts = std::exchange(last, c) == '_'; c != '_') name += starts ? static_cast<char>(c - 'a' + 'A') : c;
+    if (const bool starts = std::exchange(last, c) == '_'; c != '_')
+      name += starts ? static_cast<char>(c - 'a' + 'A') : c;
   return name;
 }
 
@@ -96,7 +105,8 @@ Facts stage_facts(const ParamValues& params) {
   const auto neutral = static_cast<Neutral>(params.choice(Param::Neutral));
   if (neutral == Neutral::Stipple) return facts | fact("line stipple") | fact("polygon stipple");
   if (neutral == Neutral::CubeMap) facts |= fact("a second texture unit", Broad);
-  if (neutral != Neutral::None) facts |= feature_facts(find_token(tokens::neutrals, params.choice(Param::Neutral))->name, "-");
+  if (neutral != Neutral::None)
+    facts |= feature_facts(find_token(tokens::neutrals, params.choice(Param::Neutral))->name, "-");
   return facts;
 }
 
@@ -104,13 +114,17 @@ Facts fog_facts(const State& state) {
   constexpr double far = 1000, thin = 1e-3;
   const auto& params = state.params;
   const auto curve = state.curve();
-  const auto choice = [](Tokens tokens, int value, Rank rank) { return fact(gl_spelling(tokens, value).substr(3), rank); };
-  auto facts = choice(tokens::modes, curve.mode(), Narrow) |
-               choice(tokens::hints, params.choice(Param::Hint), params.choice(Param::Hint) == gl::dont_care ? Plain : Narrow);
+  const auto choice = [](Tokens tokens, int value, Rank rank) {
+    return fact(gl_spelling(tokens, value).substr(3), rank);
+  };
+  auto facts =
+      choice(tokens::modes, curve.mode(), Narrow) |
+      choice(tokens::hints, params.choice(Param::Hint), params.choice(Param::Hint) == gl::dont_care ? Plain : Narrow);
   if (state.shows_fog()) facts |= is_fogged();
   if (!params.on(Param::Enabled)) facts |= fact("FOG disabled");
-  if (!curve.uses_range()) facts |= fact("EXP or EXP2", Plain);
-  facts |= params.choice(Param::Source) == gl::fog_coord ? fact("fog coordinates", Broad) : fact("FRAGMENT_DEPTH", Plain);
+  if (!curve.uses_range()) facts |= fact("EXP or EXP2", Wide);
+  facts |=
+      params.choice(Param::Source) == gl::fog_coord ? fact("fog coordinates", Broad) : fact("FRAGMENT_DEPTH", Wide);
   if (const int mode = params.choice(Param::Distance); mode == gl::eye_radial || mode == gl::eye_plane)
     facts |= choice(tokens::distances, mode, Narrow);
   const auto when = [&](bool holds, const char* words) { facts |= holds ? fact(words, Circumstance) : Facts(); };
@@ -131,7 +145,7 @@ Facts program_facts(const UseProgram& program) {
     facts |= fact("a vertex shader or program", Broad) | fact(glsl ? "a GLSL vertex shader" : "an ARB vertex program");
   if (program.fragment != FragmentStage::Fixed)
     facts |= fact(glsl ? "a GLSL fragment shader" : "an ARB fragment program");
-  if (facts.any()) facts |= fact(glsl ? "GLSL" : "ARB programs", Plain) | fact("a shader or program", Plain);
+  if (facts.any()) facts |= fact(glsl ? "GLSL" : "ARB programs", Wide) | fact("a shader or program", Wide);
   if (!program.fog_options.empty()) facts |= fact("a fog option");
   if (program.through != Passage::Direct)
     facts |= fact(program.through == Passage::Geometry       ? "a geometry shader"
@@ -150,7 +164,7 @@ Facts program_facts(const UseProgram& program) {
 Facts matrix_facts(const State& state) {
   constexpr double same = 1e-3;
   const auto& p = state.projection;
-  auto facts = p[3] != 0 || p[7] != 0 || p[11] != 0 ? fact("perspective") : fact("orthographic projection", Plain);
+  auto facts = p[3] != 0 || p[7] != 0 || p[11] != 0 ? fact("perspective") : fact("orthographic projection", Wide);
   if (state.modelview == identity) return facts;
   facts |= fact("a modelview matrix", Broad);
   const auto whole = glm::make_mat4(state.modelview.data());
@@ -173,11 +187,13 @@ Facts route_facts(const Draw& draw) {
   if (draw.route == Route::Adjacency) facts |= fact("through glDrawArrays");
   if (draw.route == Route::InterleavedArrays) facts |= fact("through glDrawArrays");
   if (info(draw.route).input == RouteInfo::Input::IndexedArrays && draw.route != Route::ArrayElement)
-    facts |= fact("indexed draws", Plain);
-  if (draw.route == Route::MultiDrawArrays || draw.route == Route::MultiDrawElements) facts |= fact("multi-draws", Broad);
+    facts |= fact("indexed draws", Wide);
+  if (draw.route == Route::MultiDrawArrays || draw.route == Route::MultiDrawElements)
+    facts |= fact("multi-draws", Broad);
   if (draw.buffer) facts |= fact("buffer objects");
   if (draw.coords_per_vertex) facts |= fact("the fog coordinate array", Broad);
-  if (draw.array_type != gl::type_float) facts |= fact(gl_spelling(tokens::array_types, draw.array_type).substr(3) + " coordinates");
+  if (draw.array_type != gl::type_float)
+    facts |= fact(gl_spelling(tokens::array_types, draw.array_type).substr(3) + " coordinates");
   if (draw.layout != Layout::Packed) facts |= fact("a stride");
   return facts;
 }
@@ -186,12 +202,14 @@ Facts shape_facts(const Draw& draw, const State& state) {
   const auto& params = state.params;
   const int mode = draw.shape() == Shape::Face ? params.choice(Param::PolygonMode) : gl::fill;
   const auto shape = draw.shape();
-  auto facts = route_facts(draw) | fact(shape == Shape::Point ? "points" : shape == Shape::Line ? "lines" : "polygons", Broad);
+  auto facts = route_facts(draw) | (shape == Shape::Face ? fact("polygons", Plain)
+                                                         : fact(shape == Shape::Point ? "points" : "lines", Broad));
   if (shape != Shape::Point) facts |= fact(std::string(primitive_info(draw.primitive).token.gl_name));
-  if (mode != gl::fill) facts |= fact("unfilled polygons", Broad) | fact(mode == gl::line ? "polygon mode LINE" : "polygon mode POINT");
+  if (mode != gl::fill)
+    facts |= fact("unfilled polygons", Broad) | fact(mode == gl::line ? "polygon mode LINE" : "polygon mode POINT");
   if ((shape == Shape::Point || mode == gl::point) && params.number(Param::PointSize) > 1) facts |= fact("wide points");
   if ((shape == Shape::Line || mode == gl::line) && params.number(Param::LineWidth) > 1) facts |= fact("wide lines");
-  if (draw.colors.size() > 1) facts |= fact("a colour for each vertex", Plain);
+  if (draw.colors.size() > 1) facts |= fact("a colour for each vertex", Wide);
   if (draw.via != Via::Usual) facts |= fact("through " + std::string(info(draw.via).coord_function));
   if (state.has_given_distance() && std::ranges::any_of(draw.fog_coords, [](double c) { return c < 0; }))
     facts |= fact("a negative fog coordinate", Circumstance);

@@ -16,9 +16,10 @@ Facts after_pop() { return fact("after a pop", Broad); }
 Facts param_facts(Param param) {
   const auto& row = info(param);
   auto facts = fact(param_words(param));
-  if (row.kind == ValueKind::Switch) return facts | fact("an enable", Plain);
+  if (row.kind == ValueKind::Switch) return facts | fact("an enable", Wide);
   if (row.is_client_state()) return facts | fact("the fog coordinate array", Broad);
-  return row.kind == ValueKind::Choice && row.setter == Setter::Fog ? facts | fact("an enum parameter of glFog", Plain) : facts;
+  return row.kind == ValueKind::Choice && row.setter == Setter::Fog ? facts | fact("an enum parameter of glFog", Wide)
+                                                                    : facts;
 }
 
 Facts value_facts(const Assignment& assignment) {
@@ -26,7 +27,8 @@ Facts value_facts(const Assignment& assignment) {
   const auto& row = info(assignment.param);
   if (row.kind == ValueKind::Switch) return {};
   if (row.kind == ValueKind::Choice)
-    return assignment.value[0] != std::floor(assignment.value[0]) ? fact("a fraction for an enum", Circumstance) : Facts();
+    return assignment.value[0] != std::floor(assignment.value[0]) ? fact("a fraction for an enum", Circumstance)
+                                                                  : Facts();
   Facts facts;
   for (const double value : std::span(assignment.value).first(row.size())) {
     if (value < 0) facts |= fact("a negative value", Circumstance);
@@ -41,9 +43,9 @@ Facts form_facts(const Assignment& assignment, Via via) {
   auto facts = fact("through " + setter_name(assignment, via));
   if (info(assignment.param).setter != Setter::Fog) return facts;
   if (info(via).by_pointer || (via == Via::Usual && assignment.param == Param::Color))
-    facts |= fact("through the vector forms of glFog", Plain);
+    facts |= fact("through the vector forms of glFog", Wide);
   if (info(via).number == ViaInfo::Number::Integer || setter_name(assignment, via) == "glFogi")
-    facts |= fact("through the integer forms of glFog", Plain);
+    facts |= fact("through the integer forms of glFog", Wide);
   return facts;
 }
 
@@ -72,7 +74,8 @@ class Chronicler {
     // Nearly every case that draws sets fog's state, so the usual ways of doing that tell nothing of it.
     Event whole;
     for (const auto& event : events_)
-      if (event.kind == Kind::Draw || (event.kind == Kind::Step && !(has_drawn_ && is_usual_set(scene_.steps[event.index]))))
+      if (event.kind == Kind::Draw ||
+          (event.kind == Kind::Step && !(has_drawn_ && is_usual_set(scene_.steps[event.index]))))
         whole.facts |= event.facts;
     events_.push_back(whole);
     return std::move(events_);
@@ -116,7 +119,8 @@ class Chronicler {
   void note(const List& list, const Facts& around) {
     const auto earlier = own_;
     for (const auto& step : list.steps)
-      follow(step, around | in_list() | fact(list.execute ? "in a COMPILE_AND_EXECUTE list" : "in a list that is called"));
+      follow(step,
+             around | in_list() | fact(list.execute ? "in a COMPILE_AND_EXECUTE list" : "in a list that is called"));
     lists_[list.id] = own_ & ~earlier;
   }
   void note(const CallList& call, const Facts&) { own_ |= lists_[call.id] | in_list(); }
@@ -129,7 +133,7 @@ class Chronicler {
     const auto history = history_.find(query.param);
     own_ |= is_query() | param_facts(query.param) | fact("through " + getter_name(query)) | popped_ | last_route_ |
             (history == history_.end() ? fact("before it is first set", Circumstance) : history->second | was_set());
-    if (query.type != QueryType::IsEnabled) own_ |= fact("through glGet", Plain);
+    if (query.type != QueryType::IsEnabled) own_ |= fact("through glGet", Wide);
     if (program_.vertex != VertexStage::Fixed) own_ |= fact("a vertex shader or program", Broad);
   }
 
@@ -250,7 +254,10 @@ Facts was_set() { return fact("was set", Hidden); }
 Facts is_query() { return fact("query", Hidden); }
 Facts is_due(const Step& step, int error) {
   const auto* list = std::get_if<List>(&step.action);
-  return fact(list && !list->execute ? "compiling" : error == gl::no_error ? "no error is due" : "an error is due", Hidden);
+  return fact(list && !list->execute  ? "compiling"
+              : error == gl::no_error ? "no error is due"
+                                      : "an error is due",
+              Hidden);
 }
 
 }  // namespace fogcheck

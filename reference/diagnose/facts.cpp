@@ -59,7 +59,9 @@ std::vector<std::size_t> bits_of(const Facts& facts) {
 std::vector<std::string> When::words() const {
   auto all = in_order(with);
   for (const auto& absent : in_order(without))
-    all.push_back((lists_word("in inside after before through", absent.substr(0, absent.find(' '))) ? "not " : "without ") + absent);
+    all.push_back(
+        (lists_word("in inside after before through", absent.substr(0, absent.find(' '))) ? "not " : "without ") +
+        absent);
   return all;
 }
 

@@ -12,8 +12,9 @@ namespace fogcheck {
 enum class Rank : std::uint8_t {
   Broad,         ///< Lines.
   Narrow,        ///< Line strips.
-  Plain,         ///< What nearly every scene has: an orthographic projection.
+  Wide,          ///< A class that is seldom what a bug hangs on: any shader or program.
   Circumstance,  ///< What came before, or the size of a value.
+  Plain,         ///< What nearly every scene has: polygons.
   Hidden         ///< Says where a fault could show, and is never told.
 };
 

@@ -36,7 +36,6 @@ When has_mode(int mode) {
   return [=](const Group& g) { return g.state.curve().mode() == mode; };
 }
 
-
 /// A mistake in the fogged groups that meet a condition.
 Fault in_state(Name name, When when, std::function<void(State&)> change, Cause::Breadth breadth = Specific) {
   return {name.id,
@@ -74,8 +73,6 @@ void switch_off(State& state) {
   state.program.fog_options.clear();
 }
 
-
-
 Bend bounded_by(Interval bounds) {
   return [=](const Group&, Law& law) { law.factor_bounds = bounds; };
 }
@@ -110,17 +107,20 @@ Bend fog_after(Stage earlier) {
 }
 
 Fault wrong_mode(const Token& drawn, const Token& asked, std::string_view rule, bool in_options) {
-  auto fault = in_state({fmt::format("{}-for-{}", drawn.name, asked.name), rule,
-                   fmt::format("matches {}; {} was asked for", drawn.gl_name.substr(3), asked.gl_name.substr(3))},
-                  [=, is_asked = has_mode(asked.value)](const Group& g) { return is_asked(g) && (in_options || !has_option(g)); }, [mode = drawn.value](State& state) { set_mode(state, mode); });
+  auto fault = in_state(
+      {fmt::format("{}-for-{}", drawn.name, asked.name), rule,
+       fmt::format("matches {}; {} was asked for", drawn.gl_name.substr(3), asked.gl_name.substr(3))},
+      [=, is_asked = has_mode(asked.value)](const Group& g) { return is_asked(g) && (in_options || !has_option(g)); },
+      [mode = drawn.value](State& state) { set_mode(state, mode); });
   fault.kin = "mode";
   return fault;
 }
 
 Fault wrong_density(Name name, When when, double (*actual)(double)) {
   name.sentence = "density acts as " + name.sentence;
-  return in_params(std::move(name), [when = std::move(when)](const Group& g) { return !uses_range(g) && when(g); },
-                   [=](ParamValues& p) { p.set(Param::Density, actual(p.number(Param::Density))); });
+  return in_params(
+      std::move(name), [when = std::move(when)](const Group& g) { return !uses_range(g) && when(g); },
+      [=](ParamValues& p) { p.set(Param::Density, actual(p.number(Param::Density))); });
 }
 
 enum class Interpolation : std::uint8_t { Perspective, OnScreen };
@@ -175,6 +175,14 @@ void mix_with_alpha(ColorRange& color, Interval factor, const Color& fog) {
   color[3] = alpha_of(color[3], factor, fog[3]);
 }
 
+/// Where a control shows 0 or 1, the colour may have been beyond that.
+void mix_unclamped(ColorRange& color, Interval factor, const Color& fog) {
+  constexpr double furthest = 4;
+  for (std::size_t i = 0; i < 3; ++i)
+    color[i] = {color[i].lo > 0 ? color[i].lo : -furthest, color[i].hi < 1 ? color[i].hi : furthest};
+  mix_rgb(color, factor, fog);
+}
+
 Interval fogged_alpha(Interval alpha, Interval factor, double fog) { return blend(factor, alpha, fog); }
 Interval opaque_alpha(Interval /*alpha*/, Interval /*factor*/, double /*fog*/) { return 1; }
 Interval factor_as_alpha(Interval /*alpha*/, Interval factor, double /*fog*/) { return factor; }
@@ -183,7 +191,8 @@ Interval scaled_alpha(Interval alpha, Interval factor, double /*fog*/) { return 
 /// From a colour that was fogged towards the inverse of the fog colour, in all of a pixel or in part of it.
 template <bool in_part>
 void mix_again(ColorRange& color, Interval factor, const Color& fog) {
-  for (std::size_t i = 0; i < 3; ++i) color[i] = color[i] + blend(factor, 0, 2 * fog[i] - 1) * Interval(in_part ? 0.1 : 1, 1);
+  for (std::size_t i = 0; i < 3; ++i)
+    color[i] = color[i] + blend(factor, 0, 2 * fog[i] - 1) * Interval(in_part ? 0.1 : 1, 1);
 }
 
 /// With company it shows in the control, whose fog colour is the inverse of the scene's.
@@ -203,7 +212,6 @@ Fault applied_when_off() {
 }
 
 std::vector<Fault> presence_faults() {
-  
   // A program's fog option takes the place of FOG and FOG_MODE, so a mistake in those may well spare it.
   const Name not_applied{"not-applied", "BLEND-RGB", "fog was not applied"};
   const auto under_shader = [](Group& group) {
@@ -232,7 +240,9 @@ std::vector<Fault> wrong_modes() {
   for (const auto& [asked, rule] : rules)
     for (const int drawn : {gl::exp, gl::exp2, gl::linear})
       for (const bool in_options : {false, true})
- if (drawn != asked) faults.push_back(wrong_mode(*find_token(tokens::modes, drawn), *find_token(tokens::modes, asked), rule, in_options));
+        if (drawn != asked)
+          faults.push_back(
+              wrong_mode(*find_token(tokens::modes, drawn), *find_token(tokens::modes, asked), rule, in_options));
   return faults;
 }
 
@@ -246,16 +256,18 @@ std::vector<Fault> parameter_faults() {
   };
   const Name truncated{"range-truncated", "EQ-LINEAR", "start or end lost its fraction"};
   return {
-      wrong_density({"density-log2e", "EQ-EXP", "log2(e) times what was set"}, always, [](double d) { return d * log2e; }),
+      wrong_density({"density-log2e", "EQ-EXP", "log2(e) times what was set"}, always,
+                    [](double d) { return d * log2e; }),
       wrong_density({"density-ln2", "EQ-EXP", "ln(2) times what was set: a power of 2 stands for exp"}, always,
                     [](double d) { return d * ln2; }),
       wrong_density({"density-sqrt-log2e", "EQ-EXP2", "sqrt(log2(e)) times what was set"}, has_mode(gl::exp2),
                     [](double d) { return d * std::sqrt(log2e); }),
       wrong_density({"density-sqrt-ln2", "EQ-EXP2", "sqrt(ln(2)) times what was set: a power of 2 stands for exp"},
                     has_mode(gl::exp2), [](double d) { return d * std::sqrt(ln2); }),
-      wrong_density({"density-unsquared", "EQ-EXP2", "the square root of what was set: EXP2 squares the distance only"}, has_mode(gl::exp2),
-                    [](double d) { return std::sqrt(d); }),
-      wrong_density({"density-squared", "EQ-EXP", "the square of what was set"}, always, [](double d) { return d * d; }),
+      wrong_density({"density-unsquared", "EQ-EXP2", "the square root of what was set: EXP2 squares the distance only"},
+                    has_mode(gl::exp2), [](double d) { return std::sqrt(d); }),
+      wrong_density({"density-squared", "EQ-EXP", "the square of what was set"}, always,
+                    [](double d) { return d * d; }),
       wrong_density({"density-clamped", "EQ-DENSITY-RANGE", "if clamped to 1"}, always,
                     [](double d) { return std::min(d, 1.0); }),
       in_state({"distance-unsquared", "EQ-EXP2", "EXP2 squares the density only"}, has_mode(gl::exp2),
@@ -338,12 +350,14 @@ std::vector<Fault> distance_faults() {
                   [](const Corner& c, const ParamValues& p) { return (clip_z(c, p) + clip_w(c, p)) * 0.5; }),
       wrong_input("object-z", "z before the modelview matrix",
                   [](const Corner& c, const ParamValues&) { return Interval(std::abs(c.object[2])); }),
-      in_law({"scale-left-out", {}, "the modelview's scale was left out of the distance"}, is_measured,
-             [](const Group& group, Law& law) {
-               const auto& m = group.state.modelview;
-               const double scale = std::hypot(m[2], m[6], m[10]);
-               before_factor([=](const FogCurve&, Interval c) { return c * (1 / scale); })(group, law);
-             }, Curve),
+      in_law(
+          {"scale-left-out", {}, "the modelview's scale was left out of the distance"}, is_measured,
+          [](const Group& group, Law& law) {
+            const auto& m = group.state.modelview;
+            const double scale = std::hypot(m[2], m[6], m[10]);
+            before_factor([=](const FogCurve&, Interval c) { return c * (1 / scale); })(group, law);
+          },
+          Curve),
       in_law({"zero-distance", {}, "the distance acts as 0"}, std::not_fn(is_image),
              before_factor([](const FogCurve&, Interval) { return Interval(0); }), Curve),
       in_law({"screen-linear", "INTERP-PERSP", "fog was interpolated with no perspective correction"}, always,
@@ -400,6 +414,9 @@ std::vector<Fault> stage_faults() {
       in_law(
           {"vertex-unclamped", {}, "the vertex's colour was not clamped before fog"},
           [](const Group& g) { return !sums(g) && !has_option(g); }, keep_vertex_colors),
+      in_law(
+          {"input-unclamped", "ORDER-TEX-SUM", "a colour outside 0..1 was not clamped before fog"},
+          [](const Group& g) { return g.traits.has_company; }, mixed_by(mix_unclamped)),
       in_law({"output-unclamped", {}, "the program's colour was not clamped before fog"}, has_option, unclamp_input),
       in_law({"option-blends-input", {}, "the fog option blends the vertex colour, not the program's"}, has_option,
              without(Stage::Program)),
@@ -444,7 +461,5 @@ const std::vector<Fault>& named_faults() {
   }();
   return all;
 }
-
-
 
 }  // namespace fogcheck

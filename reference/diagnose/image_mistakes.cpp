@@ -84,8 +84,11 @@ bool is_antialiased(const Detective& detective) {
            });
   };
   const auto& misses = detective.judgement.misses;
-  if (!misses.worst || !is_mixture(misses.worst->pixel) || fragments.control() ||
-      std::ranges::any_of(fragments.geometry().groups, [](const Group& group) { return group.shape != Shape::Face; })) return false;
+  // A small error at the far edge of a ramp lies between its neighbours too.
+  constexpr double least_excess = 0.04;
+  if (!misses.worst || misses.worst->excess < least_excess || !is_mixture(misses.worst->pixel) || fragments.control() ||
+      std::ranges::any_of(fragments.geometry().groups, [](const Group& group) { return group.shape != Shape::Face; }))
+    return false;
   // A mixture is like neither side, as a pixel that is only out of place would be.
   const auto worst = inspector.at(misses.worst->pixel).color;
   bool holds = true, is_own_color = true;
@@ -127,7 +130,8 @@ void try_saving_mistakes(Detective& detective) {
   if (is_opaque(image) && !detective.misfits(detective.given_laws(), shown(image, true)).contains(picture_part)) {
     detective.causes.push_back(
         {.id = "saved-opaque",
-         .sentence = "only alpha is wrong: it is 1 throughout. With no alpha of your own, save as RGB, or declare 0 alpha bits",
+         .sentence =
+             "only alpha is wrong: it is 1 throughout. With no alpha of your own, save as RGB, or declare 0 alpha bits",
          .blame = Blame::Other,
          .predict = [](Detective& other, const Chosen&) {
            auto parts = other.misfits(other.given_laws(), shown(other.observation.image, true));
@@ -150,22 +154,32 @@ void try_saving_mistakes(Detective& detective) {
   offer(detective, "blended", "alpha blending was left on", [](Detective& other, bool without_alpha) {
     auto blending = other.reference.trace();
     for (auto& batch : blending.batches) batch.state.params.set(Param::Blend, 1);
-    return other.misfits(std::move(blending), other.reference.fragments().options(), shown(other.observation.image, without_alpha));
+    return other.misfits(std::move(blending), other.reference.fragments().options(),
+                         shown(other.observation.image, without_alpha));
   });
 }
 
 }  // namespace
 
+void try_antialiasing(Detective& detective) {
+  if (detective.reference.trace().target == Target::Rgba && is_antialiased(detective))
+    detective.causes.push_back({.id = "antialiased",
+                                .sentence = "edges are antialiased, and the rest is right",
+                                .breadth = Cause::Breadth::Plain,
+                                .blame = Blame::Other});
+}
+
 void try_image_mistakes(Detective& detective) {
   if (detective.reference.trace().target != Target::Rgba) return;
-  const auto tell = [&](const char* id, const char* sentence) {
-    detective.causes.push_back({.id = id, .sentence = sentence, .breadth = Cause::Breadth::Plain, .blame = Blame::Other});
-  };
-  if (is_antialiased(detective)) tell("antialiased", "edges are antialiased, and the rest is right");
+
   // A driver's pixels are read by fogcheck's own worker, so no mistake can come from saving them.
   if (detective.reference.driver().api != Api::Other) return;
   if (is_black(detective.observation.image))
-    tell("blank", "the picture is all black, as when it is read before it is drawn, or after its buffer is swapped");
+    detective.causes.push_back(
+        {.id = "blank",
+         .sentence = "the picture is all black, as when it is read before it is drawn, or after its buffer is swapped",
+         .breadth = Cause::Breadth::Plain,
+         .blame = Blame::Other});
   else
     try_saving_mistakes(detective);
 }

@@ -19,7 +19,9 @@ bool same_draws(const Trace& a, const Trace& b) {
 
 std::optional<Parts> misfits_of(Detective& detective, Trace trace) {
   const auto& right = detective.reference.trace();
-  const auto same = [](const Expectation& a, const Expectation& b) { return a.answers == b.answers && a.errors == b.errors; };
+  const auto same = [](const Expectation& a, const Expectation& b) {
+    return a.answers == b.answers && a.errors == b.errors;
+  };
   if (same_draws(trace, right) && std::ranges::equal(trace.expectations, right.expectations, same)) return std::nullopt;
   return detective.misfits(std::move(trace));
 }
@@ -48,11 +50,19 @@ std::optional<Parts> if_ignored(Detective& detective, const Chosen& chosen) {
   return misfits_of(detective, with_assignments(detective, chosen, dropped));
 }
 
-/// The queries are right, and the draws keep the old value.
-std::optional<Parts> if_stale(Detective& detective, const Chosen& chosen) {
-  auto trace = with_assignments(detective, chosen, dropped);
-  trace.expectations = detective.reference.trace().expectations;
-  return misfits_of(detective, std::move(trace));
+/// The queries are right, and the chosen draws keep the values of the draw before.
+Predict if_stale(const std::set<Param>& params) {
+  return [params](Detective& detective, const Chosen& chosen) {
+    auto trace = detective.reference.trace();
+    const ParamValues* before = nullptr;
+    for (const auto index : detective.all_draws()) {
+      auto& own = trace.batches[index].state.params;
+      for (const auto param : params)
+        if (before && chosen.contains(index)) own[param] = (*before)[param];
+      before = &own;
+    }
+    return misfits_of(detective, std::move(trace));
+  };
 }
 
 Predict if_sent_to(Param target) {
@@ -96,54 +106,75 @@ struct Suspects {
 };
 
 Cause mistake(std::string id, std::string sentence, std::string general, Kind kind, Predict predict) {
-  return {.id = std::move(id), .sentence = std::move(sentence), .general = std::move(general), .kind = kind, .predict = std::move(predict)};
+  return {.id = std::move(id),
+          .sentence = std::move(sentence),
+          .general = std::move(general),
+          .kind = kind,
+          .predict = std::move(predict)};
 }
 
 void try_assignments(Detective& detective, const std::vector<Event>& events) {
   constexpr std::size_t most_suspects = 24;
   const auto in_list = choose(events, Kind::Assignment, {fact("in a display list", Rank::Broad)});
-  const auto late = choose(events, Kind::Assignment, {fact("after an earlier draw", Rank::Circumstance)});
+
   const bool has_wrong_answer = *detective.wrong.begin() != picture_part;
-  std::map<std::string, Suspects> lost, stale;
+  std::map<std::string, Suspects> lost;
   std::size_t index = 0;
-  for_each_assignment(detective.reference.the_case().scene.steps, [&](const Step&, const Set& set, const Assignment& one) {
-    const auto call = setter_name(one, set.via), param = param_words(one.param);
-    if (in_list.contains(index)) lost["in a list"].add(index, call, param);
-    // What a plain picture shows of a lost value, the named faults tell.
-    if (has_wrong_answer || set.via != Via::Usual || in_list.contains(index)) {
-      lost[fmt::format("{} {} {}", call, param, in_list.contains(index))].add(index, call, param);
-      if (has_wrong_answer) lost[fmt::format("~ {:06}", index)].add(index, call, param);
-    }
-    if (late.contains(index)) {
-      stale[param].add(index, call, param);
-      stale["all"].add(index, call, param);
-    }
-    ++index;
-  });
+  for_each_assignment(detective.reference.the_case().scene.steps,
+                      [&](const Step&, const Set& set, const Assignment& one) {
+                        const auto call = setter_name(one, set.via), param = param_words(one.param);
+                        if (in_list.contains(index)) lost["in a list"].add(index, call, param);
+                        // What a plain picture shows of a lost value, the named faults tell.
+                        if (has_wrong_answer || set.via != Via::Usual || in_list.contains(index)) {
+                          lost[fmt::format("{} {} {}", call, param, in_list.contains(index))].add(index, call, param);
+                          if (has_wrong_answer) lost[fmt::format("~ {:06}", index)].add(index, call, param);
+                        }
+                        ++index;
+                      });
   std::set<Chosen> tried;
   for (const auto& [key, some] : lost) {
     if (tried.size() == most_suspects || !tried.insert(some.chosen).second) continue;
-    detective.offer(mistake("ignored", fmt::format("{} did not set {}", some.call, some.param), "a call did not set its value", Kind::Assignment, if_ignored),
+    detective.offer(mistake("ignored", fmt::format("{} did not set {}", some.call, some.param),
+                            "a call did not set its value", Kind::Assignment, if_ignored),
                     some.chosen);
     for (const auto target : {Param::Color, Param::Density, Param::Start, Param::End})
-      detective.offer(mistake(fmt::format("went-to-{}", info(target).name), "the value went to " + param_words(target), {}, Kind::Assignment, if_sent_to(target)),
+      detective.offer(mistake(fmt::format("went-to-{}", info(target).name), "the value went to " + param_words(target),
+                              {}, Kind::Assignment, if_sent_to(target)),
                       some.chosen);
   }
-  tried.clear();
-  for (const auto& [key, some] : stale) {
-    auto cause = mistake("stale", fmt::format("a change of {} between draws had no effect", some.param == "its value" ? "fog" : some.param),
-                         "a change of fog between draws had no effect", Kind::Assignment, if_stale);
-    cause.needs = fact("after an earlier draw", Rank::Circumstance);
-    if (tried.insert(some.chosen).second) detective.offer(std::move(cause), some.chosen);
+}
+
+void try_stale(Detective& detective) {
+  const auto draws = detective.all_draws();
+  const auto& batches = detective.reference.trace().batches;
+  const auto offer = [&](std::string_view id, const std::string& words, const std::set<Param>& params) {
+    auto cause = mistake(fmt::format("stale-{}", id), fmt::format("a change of {} between draws had no effect", words),
+                         {}, Kind::Draw, if_stale(params));
+    cause.kin = "stale";
+    if (detective.offer(std::move(cause), draws)) detective.causes.back().at = detective.worst_draw();
+  };
+  std::set<Param> all;
+  for (const auto& row : all_params()) {
+    if (!row.is_fog_key() && row.param != Param::ColorSum) continue;
+    all.insert(row.param);
+    const auto differs = [&](std::size_t draw) {
+      return batches[draw].state.params[row.param] != batches[*draws.begin()].state.params[row.param];
+    };
+    if (std::ranges::any_of(draws, differs)) offer(row.name, param_words(row.param), {row.param});
   }
+  all.erase(Param::Enabled);
+  if (draws.size() > 1) offer("parameters", "fog's parameters", all);
 }
 
 void try_pops(Detective& detective, const std::vector<Event>& events) {
   std::map<std::string, Chosen> suspects;
-  for (const auto index : choose(events, Kind::Restore, {})) suspects[param_words(static_cast<Param>(index % param_count))].insert(index);
+  for (const auto index : choose(events, Kind::Restore, {}))
+    suspects[param_words(static_cast<Param>(index % param_count))].insert(index);
   if (suspects.size() > 1) suspects["fog's state"] = choose(events, Kind::Restore, {});
   for (const auto& [words, chosen] : suspects)
-    detective.offer(mistake("not-restored", "glPopAttrib did not restore " + words, "glPopAttrib did not restore fog's state", Kind::Restore, if_not_restored), chosen);
+    detective.offer(mistake("not-restored", "glPopAttrib did not restore " + words,
+                            "glPopAttrib did not restore fog's state", Kind::Restore, if_not_restored),
+                    chosen);
 }
 
 }  // namespace
@@ -152,6 +183,7 @@ void try_lost_state(Detective& detective, const std::vector<Event>& events) {
   if (detective.wrong.empty()) return;
   try_pops(detective, events);
   try_assignments(detective, events);
+  try_stale(detective);
 }
 
 }  // namespace fogcheck

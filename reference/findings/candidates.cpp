@@ -24,14 +24,16 @@ std::vector<const Lead*> Candidate::wanted(const Docket& docket) const {
   std::ranges::copy_if(leads, std::back_inserter(some), [&](const Lead* lead) { return docket.is_wanted(*lead); });
   // Of a failure's several leads, the one with most facts leaves most conditions to choose from.
   const auto failure = [](const Lead* lead) { return std::pair(lead->trial, *lead->cause.explains.begin()); };
-  std::ranges::stable_sort(some, {}, [&](const Lead* lead) { return std::tuple(failure(lead), ~lead->facts.count(), ~lead->given.size()); });
+  std::ranges::stable_sort(
+      some, {}, [&](const Lead* lead) { return std::tuple(failure(lead), ~lead->facts.count(), ~lead->given.size()); });
   some.erase(std::ranges::unique(some, {}, failure).begin(), some.end());
   using Key = std::tuple<bool, bool, std::size_t, std::size_t, std::size_t>;
   std::vector<std::pair<Key, const Lead*>> keyed;
   for (const auto* lead : some) {
     const auto& one = docket.trials[lead->trial]->the_case;
     keyed.emplace_back(Key(!is_of_answers(*lead), !lead->given.empty(), ~symptom_count(docket, *lead),
-                           lead->facts.count() + one.scene.steps.size(), one.json.size()), lead);
+                           lead->facts.count() + one.scene.steps.size(), one.json.size()),
+                       lead);
   }
   std::ranges::stable_sort(keyed, {}, &std::pair<Key, const Lead*>::first);
   std::ranges::transform(keyed, some.begin(), &std::pair<Key, const Lead*>::second);
@@ -40,10 +42,13 @@ std::vector<const Lead*> Candidate::wanted(const Docket& docket) const {
 
 void gather(const Docket& docket, std::size_t first, std::deque<Candidate>& candidates) {
   std::map<std::pair<std::string, std::size_t>, std::vector<const Lead*>> kinds;
-  for (auto i = first; i < docket.leads.size(); ++i) kinds[{docket.leads[i].cause.id, docket.leads[i].cause.variant}].push_back(&docket.leads[i]);
+  for (auto i = first; i < docket.leads.size(); ++i)
+    kinds[{docket.leads[i].cause.id, docket.leads[i].cause.variant}].push_back(&docket.leads[i]);
   for (auto& [kind, leads] : kinds) {
     const auto take = [&, &left = leads](Candidate& candidate) {
-      const auto is_other = [&](const Lead* lead) { return !candidate.cause.only_describes() && !same_cause(lead->cause, candidate.cause); };
+      const auto is_other = [&](const Lead* lead) {
+        return !candidate.cause.only_describes() && !same_cause(lead->cause, candidate.cause);
+      };
       const auto own = std::ranges::stable_partition(left, is_other);
       std::ranges::copy(own, std::back_inserter(candidate.leads));
       left.erase(own.begin(), own.end());
@@ -85,7 +90,8 @@ bool is_convincing(const Docket& docket, const std::vector<const Lead*>& leads) 
   if (leads.front()->cause.id == "color-fixed" &&
       std::ranges::all_of(leads, [&](const Lead* lead) { return set_color(lead) == set_color(leads.front()); }))
     return false;
-  std::set<int> symptoms; bool is_shown = false;
+  std::set<int> symptoms;
+  bool is_shown = false;
   for (const auto* lead : leads) {
     const auto& own = docket.trials[lead->trial]->diagnosis.symptoms;
     if (is_of_answers(*lead) || lead->cause.breadth == Symptom) return true;
@@ -109,8 +115,9 @@ bool has_no_rival(const Docket& docket, const std::vector<const Lead*>& leads) {
   };
   const auto& own = leads.front()->cause;
   return is_named(own) && std::ranges::any_of(leads, [](const Lead* lead) { return !lead->is_bare; }) &&
-         std::ranges::none_of(docket.trials[leads.front()->trial]->diagnosis.causes,
-                              [&](const Cause& other) { return is_named(other) && other.id != own.id && fits_all(other); });
+         std::ranges::none_of(docket.trials[leads.front()->trial]->diagnosis.causes, [&](const Cause& other) {
+           return is_named(other) && other.id != own.id && fits_all(other);
+         });
 }
 
 bool accounts_for_enough(const Docket& docket, const Cause& cause, const When& when, std::size_t fitting) {
@@ -119,12 +126,16 @@ bool accounts_for_enough(const Docket& docket, const Cause& cause, const When& w
   const auto touched = docket.touched_by(*cause.fault, when);
   if (least_share * fitting >= touched.size()) return true;
   // It can touch little, and nothing at all speaks against it.
-  if (when.size() == 0 && cause.breadth == Specific && !cause.fitted && rare * touched.size() < docket.trials.size()) return true;
+  if (when.size() == 0 && cause.breadth == Specific && !cause.fitted && rare * touched.size() < docket.trials.size())
+    return true;
   // Nothing can be fitted to some pictures, which it may predict all the same.
   std::size_t predicted = 0;
-  const auto sample = [&](std::size_t i) -> const Trial& { return *docket.trials[touched[i * touched.size() / sample_size]]; };
+  const auto sample = [&](std::size_t i) -> const Trial& {
+    return *docket.trials[touched[i * touched.size() / sample_size]];
+  };
   for (std::size_t i = 0; i < sample_size; ++i)
-    predicted += sample(i).bearing_on(cause, events_for(sample(i), cause, when), docket.laws_in(sample(i))) == Trial::Bearing::Supports;
+    predicted += sample(i).bearing_on(cause, events_for(sample(i), cause, when), docket.laws_in(sample(i))) ==
+                 Trial::Bearing::Supports;
   if (2 * predicted >= sample_size) return true;
   if (fitting < sample_size) return false;
   std::map<std::string, std::size_t> beside;
@@ -136,7 +147,8 @@ bool accounts_for_enough(const Docket& docket, const Cause& cause, const When& w
       const auto second = diagnose(detective.reference, detective.observation, detective.judgement, given);
       std::set<std::string> found;
       for (const auto& other : second.causes)
-        if (other.predict && other.id != cause.id && !second.is_bare() && (other.breadth != Curve || cause.breadth != Curve))
+        if (other.predict && other.id != cause.id && !second.is_bare() &&
+            (other.breadth != Curve || cause.breadth != Curve))
           found.insert(fmt::format("{} {:.2f}", other.id, other.fitted.value_or(0)));
       for (const auto& key : found) ++beside[key];
     });

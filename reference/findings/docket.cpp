@@ -15,12 +15,14 @@ Chosen events_for(const Trial& trial, const Cause& cause, const When& when) {
   return choose(trial.events(), cause.kind, {when.with | cause.needs, when.without});
 }
 
-Docket::Docket(const std::vector<std::shared_ptr<Trial>>& all, int jobs) : trials(all), jobs_(jobs), files_(all.size()) {
+Docket::Docket(const std::vector<std::shared_ptr<Trial>>& all, int jobs)
+    : trials(all), jobs_(jobs), files_(all.size()) {
   in_parallel(trials.size(), jobs_, [&](std::size_t i, std::size_t) { static_cast<void>(trials[i]->events()); });
   for (std::size_t i = 0; i < trials.size(); ++i) {
     const auto& diagnosis = trials[i]->diagnosis;
     files_[i].open = files_[i].unexplained = diagnosis.parts;
-    for (const auto& cause : diagnosis.causes) files_[i].unexplained.insert(cause.explains.begin(), cause.explains.end());
+    for (const auto& cause : diagnosis.causes)
+      files_[i].unexplained.insert(cause.explains.begin(), cause.explains.end());
     if (trials[i]->is_picture_wrong()) files_[i].unexplained.insert(picture_part);
     open_leads(i, diagnosis, {});
   }
@@ -29,7 +31,8 @@ Docket::Docket(const std::vector<std::shared_ptr<Trial>>& all, int jobs) : trial
 void Docket::open_leads(std::size_t trial, const Diagnosis& diagnosis, const std::vector<std::size_t>& given) {
   std::size_t rank = 0;
   for (const auto& cause : diagnosis.causes)
-    leads.push_back({trial, cause, shared_facts(trials[trial]->events(), cause.kind, cause.at), rank++, given, diagnosis.is_bare()});
+    leads.push_back({trial, cause, shared_facts(trials[trial]->events(), cause.kind, cause.at), rank++, given,
+                     diagnosis.is_bare()});
 }
 
 bool Docket::is_wanted(const Lead& lead) const { return meet(lead.cause.explains, files_[lead.trial].open); }
@@ -38,7 +41,8 @@ std::vector<std::size_t> Docket::laws_for(const Trial& trial) const {
   std::vector<std::size_t> laws;
   for (std::size_t i = 0; i < bugs.size(); ++i) {
     const auto& cause = bugs[i].cause;
-    if (cause.fault && !sentence_of(*cause.fault, trial.trace(), events_for(trial, cause, bugs[i].when)).empty()) laws.push_back(i);
+    if (cause.fault && !sentence_of(*cause.fault, trial.trace(), events_for(trial, cause, bugs[i].when)).empty())
+      laws.push_back(i);
   }
   return laws;
 }
@@ -54,7 +58,9 @@ std::vector<Facts> Docket::refuting_facts(std::size_t index, const Cause& cause,
   constexpr std::size_t most_singles = 8;
   const auto& trial = *trials[index];
   const auto given = laws_in(trial);
-  const auto refutes = [&](const Chosen& some) { return trial.bearing_on(cause, some, given) == Trial::Bearing::Refutes; };
+  const auto refutes = [&](const Chosen& some) {
+    return trial.bearing_on(cause, some, given) == Trial::Bearing::Refutes;
+  };
   if (cause.predict && !refutes(chosen)) return {};
   std::vector<Facts> found;
   std::size_t tried = 0;
@@ -72,20 +78,25 @@ bool Docket::find_refuters(const Cause& cause, const When& when, std::size_t all
   std::size_t stride = trials.size() * 5 / 13 + 1;
   while (std::gcd(stride, trials.size()) != 1) ++stride;
   auto& aside = objections.set_aside;
-  const auto is_refuted = [&] { return std::cmp_greater(std::ranges::count_if(aside, [&](const Facts& f) { return when.holds(f); }), allowed); };
+  const auto is_refuted = [&] {
+    return std::cmp_greater(std::ranges::count_if(aside, [&](const Facts& f) { return when.holds(f); }), allowed);
+  };
   for (std::size_t next = 0, size = first_batch; next < trials.size() && !is_refuted(); size *= 2) {
     std::vector<std::pair<std::size_t, Chosen>> batch;
     for (; next < trials.size() && batch.size() < size; ++next) {
       const auto index = next * stride % trials.size();
-      if (cause.kind == Event::Kind::Draw && files_[index].unexplained.contains(picture_part) && trials[index]->is_picture_wrong()) continue;
+      if (cause.kind == Event::Kind::Draw && files_[index].unexplained.contains(picture_part) &&
+          trials[index]->is_picture_wrong())
+        continue;
       auto chosen = events_for(*trials[index], cause, when);
-      if (std::ranges::count_if(chosen, [&](std::size_t event) { return objections.asked.emplace(index, event).second; }) > 0)
+      if (std::ranges::count_if(chosen,
+                                [&](std::size_t event) { return objections.asked.emplace(index, event).second; }) > 0)
         batch.emplace_back(index, std::move(chosen));
     }
     std::vector<std::vector<Facts>> found(batch.size());
     in_parallel(batch.size(), cause.predict ? jobs_ : 1,
                 [&](std::size_t i, std::size_t) { found[i] = refuting_facts(batch[i].first, cause, batch[i].second); });
-    
+
     for (const auto& some : found) std::ranges::copy(some, std::back_inserter(aside));
   }
   if (!is_refuted()) return false;
@@ -100,8 +111,11 @@ std::optional<Separation> Docket::conditions_for(const Cause& cause, const Facts
     const auto found = separate(seed, failures, objections.refuters);
     if (!found) return found;
     constexpr std::size_t failures_per_refuter = 50;
-    const auto covered = static_cast<std::size_t>(std::ranges::count_if(failures, [&](const Facts& f) { return found->when.holds(f); }));
-    if (!find_refuters(cause, found->when, objections.is_lenient && cause.predict ? covered / failures_per_refuter : 0, objections)) return found;
+    const auto covered =
+        static_cast<std::size_t>(std::ranges::count_if(failures, [&](const Facts& f) { return found->when.holds(f); }));
+    if (!find_refuters(cause, found->when, objections.is_lenient && cause.predict ? covered / failures_per_refuter : 0,
+                       objections))
+      return found;
   }
 }
 
@@ -133,8 +147,9 @@ std::vector<std::size_t> Docket::needed_beside(const Lead& lead) const {
     auto others = needed;
     std::erase(others, law);
     trial.investigate(applied(trial, others), [&](Detective& detective) {
-      const auto chosen = lead.cause.fault ? detective.all_draws() : lead.cause.at;
-      if (std::ranges::includes(detective.explained_by(lead.cause.predict(detective, chosen)), lead.cause.explains)) needed = others;
+      const auto chosen = lead.cause.kind == Event::Kind::Draw ? detective.all_draws() : lead.cause.at;
+      if (std::ranges::includes(detective.explained_by(lead.cause.predict(detective, chosen)), lead.cause.explains))
+        needed = others;
     });
   }
   return needed;
@@ -145,7 +160,8 @@ Docket::Settlement Docket::settle(std::size_t index) const {
   const auto& file = files_[index];
   Settlement settlement;
   const auto newest = bugs.size() - 1;
-  if (file.unexplained.empty() || !bugs[newest].cause.predict || events_for(trial, bugs[newest].cause, bugs[newest].when).empty())
+  if (file.unexplained.empty() || !bugs[newest].cause.predict ||
+      events_for(trial, bugs[newest].cause, bugs[newest].when).empty())
     return settlement;
   auto laws = laws_for(trial);
   auto left = file.unexplained;
@@ -156,15 +172,18 @@ Docket::Settlement Docket::settle(std::size_t index) const {
   };
   const auto try_state_bugs = [&](Detective& detective) {
     for (std::size_t i = 0; i < bugs.size(); ++i)
-      if (const auto chosen = events_for(trial, bugs[i].cause, bugs[i].when); bugs[i].cause.predict && !bugs[i].cause.fault && !chosen.empty() && !left.empty())
+      if (const auto chosen = events_for(trial, bugs[i].cause, bugs[i].when);
+          bugs[i].cause.predict && !bugs[i].cause.fault && !chosen.empty() && !left.empty())
         explain(i, detective.explained_by(bugs[i].cause.predict(detective, chosen)));
   };
   if (!bugs[newest].cause.fault) trial.investigate({}, try_state_bugs);
-  if (laws.empty() || !left.contains(picture_part) || (bugs[newest].cause.fault && laws.back() != newest)) return settlement;
+  if (laws.empty() || !left.contains(picture_part) || (bugs[newest].cause.fault && laws.back() != newest))
+    return settlement;
 
   const auto suffice = [&](const std::vector<std::size_t>& some) {
     bool fits = false;
-    trial.investigate(applied(trial, some), [&](Detective& detective) { fits = !detective.wrong.contains(picture_part); });
+    trial.investigate(applied(trial, some),
+                      [&](Detective& detective) { fits = !detective.wrong.contains(picture_part); });
     return fits;
   };
   const bool is_explained = suffice(laws);
@@ -178,7 +197,8 @@ Docket::Settlement Docket::settle(std::size_t index) const {
     for (const auto law : laws) settlement.explained.emplace_back(law, Parts{picture_part});
   } else if (file.open.contains(picture_part) && laws != file.searched_beside) {
     trial.investigate({}, [&](Detective& detective) {
-      settlement.second = diagnose(detective.reference, detective.observation, detective.judgement, applied(trial, laws));
+      settlement.second =
+          diagnose(detective.reference, detective.observation, detective.judgement, applied(trial, laws));
     });
   }
   return settlement;
@@ -193,13 +213,16 @@ std::optional<std::size_t> Docket::host_of(std::size_t trial, std::size_t strays
   for (std::size_t i = 0; i < bugs.size(); ++i) {
     const auto& bug = bugs[i];
     const auto size = bug.members.size();
-    if (!bug.cause.predict || (!bug.cause.fault && bug.cause.kind != Event::Kind::Case) || size < cases_per_stray * strays || (host && size <= bugs[*host].members.size())) continue;
+    if (!bug.cause.predict || (!bug.cause.fault && bug.cause.kind != Event::Kind::Case) ||
+        size < cases_per_stray * strays || (host && size <= bugs[*host].members.size()))
+      continue;
     const auto chosen = events_for(*trials[trial], bug.cause, bug.when);
     const auto shows_state = [&](std::size_t batch) {
       const auto& program = trials[trial]->trace().batches[batch].state.program;
       return shows_fog_state(program.vertex) || shows_fog_state(program.fragment);
     };
-    if (bug.cause.fault ? !sentence_of(*bug.cause.fault, trials[trial]->trace(), chosen).empty() || std::ranges::any_of(chosen, shows_state)
+    if (bug.cause.fault ? !sentence_of(*bug.cause.fault, trials[trial]->trace(), chosen).empty() ||
+                              std::ranges::any_of(chosen, shows_state)
                         : !chosen.empty())
       host = i;
   }
@@ -210,8 +233,11 @@ void Docket::absorb_strays() {
   // State that is known to be wrong at a draw accounts for its picture, whatever else went into that.
   for (std::size_t bug = 0; bug < bugs.size(); ++bug) {
     const auto& cause = bugs[bug].cause;
-    for (std::size_t i = 0; i < trials.size() && (cause.kind == Event::Kind::Assignment || cause.kind == Event::Kind::Restore); ++i) {
-      const auto chosen = lacks_cause(i, picture_part) && trials[i]->is_picture_wrong() ? events_for(*trials[i], cause, bugs[bug].when) : Chosen();
+    for (std::size_t i = 0;
+         i < trials.size() && (cause.kind == Event::Kind::Assignment || cause.kind == Event::Kind::Restore); ++i) {
+      const auto chosen = lacks_cause(i, picture_part) && trials[i]->is_picture_wrong()
+                              ? events_for(*trials[i], cause, bugs[bug].when)
+                              : Chosen();
       if (chosen.empty() || trials[i]->diagnosis.causes.back().blame != Blame::Fog) continue;
       trials[i]->investigate({}, [&](Detective& detective) {
         if (cause.predict(detective, chosen)) claim(bug, i, trials[i]->diagnosis.causes.back(), {picture_part});
@@ -236,7 +262,9 @@ void Docket::dissolve_redundant() {
         return member.cause.explains == Parts{picture_part} &&
                trial.bearing_on(own.cause, events_for(trial, own.cause, own.when), {}) == Trial::Bearing::Supports;
       };
-      if (!own.cause.predict || own.members.size() <= bugs[small].members.size() || !std::ranges::all_of(bugs[small].members, is_predicted)) continue;
+      if (!own.cause.predict || own.members.size() <= bugs[small].members.size() ||
+          !std::ranges::all_of(bugs[small].members, is_predicted))
+        continue;
       for (const auto& member : std::exchange(bugs[small].members, {})) claim(large, member.trial, own.cause, {});
     }
   }

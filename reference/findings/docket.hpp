@@ -38,7 +38,9 @@ class Docket {
 
   /// Whether the lead explains a part that needs a cause and has none.
   [[nodiscard]] bool is_wanted(const Lead& lead) const;
-  [[nodiscard]] bool lacks_cause(std::size_t trial, std::size_t part) const { return files_[trial].open.contains(part); }
+  [[nodiscard]] bool lacks_cause(std::size_t trial, std::size_t part) const {
+    return files_[trial].open.contains(part);
+  }
 
   /// The conditions under which no trial refutes the cause; see separate().
   std::optional<Separation> conditions_for(const Cause& cause, const Facts& seed, std::span<const Facts> failures,
@@ -54,13 +56,13 @@ class Docket {
   /// does not explain is searched for a second cause beside it.
   void add(Bug bug, const std::vector<const Lead*>& own);
 
- /// A bug whose conditions the picture meets, and which has many times more cases than `strays`.
+  /// A bug whose conditions the picture meets, and which has many times more cases than `strays`.
   [[nodiscard]] std::optional<std::size_t> host_of(std::size_t trial, std::size_t strays) const;
 
   /// A bug seldom predicts every picture that it spoils. If a few that meet its conditions have no cause, it gets them.
   void absorb_strays();
 
- /// Gives the pictures of a bug to a larger one, found later, that predicts them all.
+  /// Gives the pictures of a bug to a larger one, found later, that predicts them all.
   void dissolve_redundant();
 
  private:

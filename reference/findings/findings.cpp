@@ -2,8 +2,8 @@
 #include "reference/findings/findings.hpp"
 
 #include "reference/findings/candidates.hpp"
-#include "reference/findings/simplify.hpp"
 #include "reference/findings/join.hpp"
+#include "reference/findings/simplify.hpp"
 
 namespace fogcheck {
 namespace {
@@ -11,7 +11,8 @@ namespace {
 using enum Cause::Breadth;
 using Leads = std::vector<const Lead*>;
 
-/// A fitted cause bends to the data, so it must explain about a quarter more than a named one for each number that is fitted.
+/// A fitted cause bends to the data, so it must explain about a quarter more than a named one for each number that is
+/// fitted.
 constexpr double cost_of_a_fit = 0.22;
 /// With fewer failures than this, the run may not have tried a bug's conditions in enough company.
 constexpr std::size_t enough_failures = 24;
@@ -24,14 +25,17 @@ constexpr int most_tries = 1500, most_fatal_tries = 12;
 /// The sentence that most of the members have; or failing that, the general one.
 std::string what_of(const Bug& bug) {
   const auto& cause = bug.cause;
-  const auto is_own = [&](const Bug::Member& member) { return member.cause.sentence == cause.sentence || member.cause.sentence == cause.general; };
+  const auto is_own = [&](const Bug::Member& member) {
+    return member.cause.sentence == cause.sentence || member.cause.sentence == cause.general;
+  };
   if (cause.general.empty() || std::ranges::all_of(bug.members, is_own)) return cause.sentence;
   return cause.id == "wrong-answer" ? cause.general + ", as in: " + cause.sentence : cause.general;
 }
 
 class Finder {
  public:
-  Finder(const std::vector<std::shared_ptr<Trial>>& trials, const DrawTrial& draw, int jobs) : docket_(trials, jobs), draw_(draw) {}
+  Finder(const std::vector<std::shared_ptr<Trial>>& trials, const DrawTrial& draw, int jobs)
+      : docket_(trials, jobs), draw_(draw) {}
 
   std::vector<Bug> run() {
     gather_new();
@@ -47,7 +51,7 @@ class Finder {
     }
     for (const auto& [index, failures] : doubted_) answer_doubts(docket_.bugs[index], failures);
     for (auto& bug : docket_.bugs) bug.what = what_of(bug);
-    
+
     return std::move(docket_.bugs);
   }
 
@@ -70,7 +74,9 @@ class Finder {
   std::optional<Proposal> propose(Candidate& candidate, const Leads& leads) {
     auto best = propose(candidate, leads, leads.front());
     auto left = leads;
-    std::erase_if(left, [&](const Lead* lead) { return best ? best->separation.when.holds(lead->facts) : lead == leads.front(); });
+    std::erase_if(left, [&](const Lead* lead) {
+      return best ? best->separation.when.holds(lead->facts) : lead == leads.front();
+    });
     if (2 * left.size() < leads.size() || left.empty()) return best;
     const auto other = propose(candidate, leads, left[left.size() / 2]);
     return other && (!best || other->separation.score > best->separation.score) ? other : best;
@@ -87,10 +93,15 @@ class Finder {
     std::vector<Entry> entries;
     for (auto& candidate : candidates_) {
       auto leads = candidate.cause.only_describes() ? Leads() : candidate.wanted(docket_);
-      if (leads.empty() || given_up_[{&candidate, is_eligible == has_no_rival}] == leads.size() || !is_eligible(docket_, leads)) continue;
+      if (leads.empty() || given_up_[{&candidate, is_eligible == has_no_rival}] == leads.size() ||
+          !is_eligible(docket_, leads))
+        continue;
       // What the driver answered is a fact, and so goes before what is inferred from pictures.
       const double bonus = (*leads.front()->cause.explains.begin() != picture_part ? fact_first : 0) -
-                           cost_of_a_fit * (candidate.cause.id == "color-fixed" ? 3 : candidate.cause.fitted ? 1 : 0) - cost_of_rank * static_cast<double>(leads.front()->rank);
+                           cost_of_a_fit * (candidate.cause.id == "color-fixed" ? 3
+                                            : candidate.cause.fitted            ? 1
+                                                                                : 0) -
+                           cost_of_rank * static_cast<double>(leads.front()->rank);
       entries.push_back({&candidate, std::move(leads), bonus});
     }
     std::ranges::stable_sort(entries, std::greater(), &Entry::bound);
@@ -126,10 +137,15 @@ class Finder {
     const auto& when = proposal.separation.when;
     const auto own = meeting(when, proposal.leads);
     // Enough conditions can be found to fit any one case.
-    const bool is_contrived = when.size() > (is_eligible == has_no_rival ? 1 : own.size() + (proposal.candidate->cause.breadth == Symptom ? 2 : 1));
+    const bool is_contrived =
+        when.size() >
+        (is_eligible == has_no_rival ? 1 : own.size() + (proposal.candidate->cause.breadth == Symptom ? 2 : 1));
     // Among many pictures that one bug spoils in ways that it does not predict, a few fit something else by chance.
-    const auto is_stray = [&](const Lead* lead) { return lead->given.empty() && docket_.host_of(lead->trial, own.size()); };
-    return !is_contrived && !std::ranges::all_of(own, is_stray) && is_eligible(docket_, own) && accounts_for_enough(docket_, proposal.candidate->cause, when, own.size());
+    const auto is_stray = [&](const Lead* lead) {
+      return lead->given.empty() && docket_.host_of(lead->trial, own.size());
+    };
+    return !is_contrived && !std::ranges::all_of(own, is_stray) && is_eligible(docket_, own) &&
+           accounts_for_enough(docket_, proposal.candidate->cause, when, own.size());
   }
 
   /// Draws simpler scenes and their neighbours, and takes the conditions anew with what they show.
@@ -155,22 +171,27 @@ class Finder {
       if (bearing == Trial::Bearing::Refutes && chosen.size() == 1) objections.refuters.push_back(facts);
       if (bearing != Trial::Bearing::Supports) return Probe{};
       failures.push_back(facts);
-      const bool is_as_telling = (trial.diagnosis.symptoms.size() >= least_symptoms && trial.diagnosis.is_bare() == start.diagnosis.is_bare()) ||
+      const bool is_as_telling = (trial.diagnosis.symptoms.size() >= least_symptoms &&
+                                  trial.diagnosis.is_bare() == start.diagnosis.is_bare()) ||
                                  *proposal.seed->cause.explains.begin() != picture_part;
       return is_as_telling ? drawn : Probe{};
     };
-    simplify(start.the_case,
-             {[&](const Case& one) {
-                const auto drawn = draw(one);
-                if (!drawn.trial) return false;
-                bug.smallest = drawn;
-                // Several events that share too few facts would leave the conditions nothing to be made of.
-                if (bug.when.holds(failures.back()) || cause.kind == Event::Kind::Draw || cause.kind == Event::Kind::Case) seed = failures.back();
-                return true;
-              },
-              [&](const Case& one) { return !events_for(Trial(one, start.driver, {}), cause, bug.when).empty(); }, cause.is_fatal ? most_fatal_tries : most_tries});
+    simplify(
+        start.the_case,
+        {[&](const Case& one) {
+           const auto drawn = draw(one);
+           if (!drawn.trial) return false;
+           bug.smallest = drawn;
+           // Several events that share too few facts would leave the conditions nothing to be made of.
+           if (bug.when.holds(failures.back()) || cause.kind == Event::Kind::Draw || cause.kind == Event::Kind::Case)
+             seed = failures.back();
+           return true;
+         },
+         [&](const Case& one) { return !events_for(Trial(one, start.driver, {}), cause, bug.when).empty(); },
+         cause.is_fatal ? most_fatal_tries : most_tries});
     if (!bug.is_exact) return;
-    if (meeting(bug.when, proposal.leads).size() < enough_failures && !cause.is_fatal && cause.kind != Event::Kind::Step)
+    if (meeting(bug.when, proposal.leads).size() < enough_failures && !cause.is_fatal &&
+        cause.kind != Event::Kind::Step)
       vary(bug.smallest.trial ? *bug.smallest.the_case : start.the_case, [&](const Case& one) { draw(one); });
     const auto better = docket_.conditions_for(cause, seed, failures, objections);
     if (better && !meeting(better->when, proposal.leads).empty()) bug.when = better->when;
@@ -180,11 +201,12 @@ class Finder {
   [[nodiscard]] std::optional<Cause> description_of(const Leads& leads) const {
     constexpr double most = 0.7;
     std::map<std::size_t, const Lead*> first;
-    for (const auto* lead : leads) first[lead->trial] = nullptr;
+    for (const auto* lead : leads) first[lead->trial] = lead;
     for (const auto& lead : docket_.leads) {
       const auto entry = first.find(lead.trial);
       if (entry == first.end() || lead.cause.kind != Event::Kind::Draw || lead.cause.breadth < Symptom) continue;
-      if (!entry->second || entry->second->given.size() < lead.given.size()) entry->second = &lead;
+      if (std::pair(lead.given.size(), ~lead.rank) > std::pair(entry->second->given.size(), ~entry->second->rank))
+        entry->second = &lead;
     }
     std::map<std::string, std::vector<const Cause*>> by_id;
     for (const auto* lead : leads) by_id[first[lead->trial]->cause.id].push_back(&first[lead->trial]->cause);
@@ -206,14 +228,18 @@ class Finder {
   void add(Bug bug, const Candidate& candidate, const Leads& wanted) {
     auto own = meeting(bug.when, wanted);
     if (!bug.cause.fitted) bug.cause = own.front()->cause;
-    if (bug.cause.id == "wrong-pixels" && bug.cause.kind == Event::Kind::Draw) bug.cause = description_of(own).value_or(bug.cause);
+    if (bug.cause.id == "wrong-pixels" && bug.cause.kind == Event::Kind::Draw)
+      bug.cause = description_of(own).value_or(bug.cause);
     // A picture may only seem to follow from a wrong step.
     if (bug.cause.predict) std::ranges::copy(candidate.leads, std::back_inserter(own));
     // A wrong answer that says nothing of its own goes to the fact that is known of its like.
+    Leads alike;
     for (const auto& lead : docket_.leads)
-      if (bug.cause.kind == Event::Kind::Step && lead.cause.id == "wrong-answer" && !bug.cause.only_describes() &&
-          lead.cause.needs == bug.cause.needs && has_only_descriptions(lead))
-        own.push_back(&lead);
+      if (bug.cause.kind == Event::Kind::Step && bug.is_exact && !bug.cause.only_describes() &&
+          lead.cause.id == "wrong-answer" && includes(lead.facts, bug.cause.needs) && bug.when.holds(lead.facts) &&
+          has_only_descriptions(lead))
+        alike.push_back(&lead);
+    if (alike.size() <= own.size()) std::ranges::copy(alike, std::back_inserter(own));
     docket_.add(std::move(bug), own);
     gather_new();
     // What spoke against the others may have been this one's doing.
@@ -262,7 +288,8 @@ class Finder {
     while (!bug.is_exact && leads.size() > most_described_conditions && bug.when.size() < most_described_conditions) {
       const auto shut_out = [&](std::size_t bit) {
         const auto [words, rank] = fact_info(bit);
-        return std::pair(rank > Rank::Narrow ? 0 : std::ranges::count_if(refuters, [&](const Facts& f) { return !f[bit]; }), words);
+        return std::pair(
+            rank > Rank::Narrow ? 0 : std::ranges::count_if(refuters, [&](const Facts& f) { return !f[bit]; }), words);
       };
       const auto bits = bits_of(shared);
       const auto best = std::ranges::max_element(bits, {}, shut_out);
@@ -286,8 +313,10 @@ class Finder {
       if (!proposal) continue;
       const auto& when = proposal->separation.when;
       const auto count = meeting(when, leads).size();
-      const bool is_simple = when.size() <= (count > 1 ? most_described_conditions : 2) && when.without.count() <= (count > 1 ? 1U : 0U);
-      if (2 * count >= leads.size() ? is_simple || count >= enough_failures : is_simple && rare * leads.size() < docket_.trials.size())
+      const bool is_simple =
+          when.size() <= (count > 1 ? most_described_conditions : 2) && when.without.count() <= (count > 1 ? 1U : 0U);
+      if (2 * count >= leads.size() ? is_simple || count >= enough_failures
+                                    : is_simple && rare * leads.size() < docket_.trials.size())
         accept(*proposal);
     }
     lump(candidate);
@@ -301,14 +330,12 @@ class Finder {
   std::map<std::pair<const Candidate*, bool>, std::size_t> given_up_;  ///< With so many leads left.
 };
 
-
-
 }  // namespace
 
 std::vector<Bug> find_bugs(const std::vector<std::shared_ptr<Trial>>& trials, const DrawTrial& draw, int jobs) {
   if (std::ranges::all_of(trials, [](const auto& trial) { return trial->diagnosis.parts.empty(); })) return {};
   auto bugs = Finder(trials, draw, jobs).run();
-  join_related(bugs);
+  join_related(bugs, trials);
   return bugs;
 }
 

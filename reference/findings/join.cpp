@@ -5,16 +5,18 @@ namespace {
 
 void take_members(Bug& bug, Bug& other) {
   for (auto& member : other.members)
-    if (std::ranges::count(bug.members, member.trial, &Bug::Member::trial) == 0) bug.members.push_back(std::move(member));
+    if (std::ranges::count(bug.members, member.trial, &Bug::Member::trial) == 0)
+      bug.members.push_back(std::move(member));
   other.members.clear();
 }
 
 /// Density too high and end too near, under the same conditions, are one bug: fog that is too thick.
 void join_kin(Bug& bug, std::span<Bug> others) {
-  const auto modes = fact("LINEAR") | fact("EXP") | fact("EXP2") | fact("EXP or EXP2", Rank::Plain);
+  const auto modes = fact("LINEAR") | fact("EXP") | fact("EXP2") | fact("EXP or EXP2", Rank::Wide);
   for (auto& other : others) {
-    if (bug.cause.kin.empty() || other.members.empty() || other.cause.kin != bug.cause.kin || other.cause.id == bug.cause.id ||
-        other.when.with != bug.when.with || ((other.when.without ^ bug.when.without) & ~modes).any())
+    if (bug.cause.kin.empty() || other.members.empty() || other.cause.kin != bug.cause.kin ||
+        other.cause.id == bug.cause.id || other.when.with != bug.when.with ||
+        ((other.when.without ^ bug.when.without) & ~modes).any())
       continue;
     bug.what += ", and " + other.what;
     bug.when.without &= other.when.without;
@@ -30,7 +32,9 @@ void join_pieces(Bug& bug, std::span<Bug> others) {
   };
   const auto pieces = [&](std::size_t bit) {
     const auto [words, rank] = fact_info(bit);
-    return std::pair(rank > Rank::Narrow ? 0 : std::ranges::count_if(others, [&](const Bug& other) { return is_piece(other, bit); }), words);
+    return std::pair(
+        rank > Rank::Narrow ? 0 : std::ranges::count_if(others, [&](const Bug& other) { return is_piece(other, bit); }),
+        words);
   };
   const auto bits = bits_of(bug.when.with);
   const auto shared = std::ranges::max_element(bits, {}, pieces);
@@ -43,9 +47,34 @@ void join_pieces(Bug& bug, std::span<Bug> others) {
   bug.is_exact = false;
 }
 
+/// Where a widespread fault that has no name acts, a curve that fits some of its pictures does so by chance.
+void join_lookalikes(Bug& unnamed, std::span<Bug> others, const std::vector<std::shared_ptr<Trial>>& trials) {
+  constexpr std::size_t widespread = 24, contrived = 3;
+  const auto is_of_pictures = [](const Bug& bug) {
+    return bug.cause.kind == Event::Kind::Draw && bug.cause.blame == Blame::Fog;
+  };
+  if (!is_of_pictures(unnamed) || unnamed.cause.predict || unnamed.members.size() < widespread) return;
+  const auto is_within = [&](const Bug::Member& member) {
+    return !choose(trials[member.trial]->events(), Event::Kind::Draw, {unnamed.when.with}).empty();
+  };
+  for (auto& other : others) {
+    const auto& cause = other.cause;
+    const bool is_doubtful =
+        cause.fitted || cause.breadth == Cause::Breadth::Curve || !cause.predict || other.when.size() >= contrived;
+    if (&other == &unnamed || other.members.empty() || !is_of_pictures(other) || !is_doubtful ||
+        other.members.size() > contrived * unnamed.members.size() || !std::ranges::all_of(other.members, is_within))
+      continue;
+    for (auto& member : other.members) member.cause = trials[member.trial]->diagnosis.causes.back();
+    take_members(unnamed, other);
+    for (const auto& member : unnamed.members)
+      if (choose(trials[member.trial]->events(), Event::Kind::Draw, unnamed.when).empty()) unnamed.when.without.reset();
+  }
+}
+
 }  // namespace
 
-void join_related(std::vector<Bug>& bugs) {
+void join_related(std::vector<Bug>& bugs, const std::vector<std::shared_ptr<Trial>>& trials) {
+  for (auto bug = bugs.rbegin(); bug != bugs.rend(); ++bug) join_lookalikes(*bug, bugs, trials);
   for (std::size_t i = 0; i < bugs.size(); ++i) {
     if (bugs[i].members.empty()) continue;
     join_kin(bugs[i], std::span(bugs).subspan(i + 1));

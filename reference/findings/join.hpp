@@ -5,6 +5,6 @@
 namespace fogcheck {
 
 /// Makes one bug of those that no single cause and conditions describe, and that a maintainer would mend together.
-void join_related(std::vector<Bug>& bugs);
+void join_related(std::vector<Bug>& bugs, const std::vector<std::shared_ptr<Trial>>& trials);
 
 }  // namespace fogcheck

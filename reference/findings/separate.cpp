@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t most_conditions = 5;
 constexpr int most_branches = 4000;
 /// A score is the logarithm of the failures, so one more condition must bring in about 40% more of them.
-constexpr double cost_of_rank[] = {0.33, 0.34, 0.37, 0.42};
+constexpr double cost_of_rank[] = {0.33, 0.34, 0.37, 0.42, 0.5};
 constexpr double cost_of_absence = 0.15;
 
 /// Failures that are left out need a finding of their own, which is a poor price for a shorter list of conditions.
@@ -42,13 +42,16 @@ Some where(const Literal& literal, Some some) {
 
 class Separator {
  public:
-  Separator(const Facts& seed, std::size_t failures, std::span<const Facts> refuters) : failures_(static_cast<double>(failures)) {
+  Separator(const Facts& seed, std::size_t failures, std::span<const Facts> refuters)
+      : failures_(static_cast<double>(failures)) {
     Facts differing;
     for (const auto& facts : refuters) differing |= facts ^ seed;
     for (const auto bit : bits_of(differing)) {
       auto [words, rank] = fact_info(bit);
       if (rank == Rank::Hidden) continue;
-      literals_.push_back({bit, seed[bit], cost_of_rank[static_cast<std::size_t>(rank)] + (seed[bit] ? 0 : cost_of_absence), std::move(words)});
+      literals_.push_back({bit, seed[bit],
+                           cost_of_rank[static_cast<std::size_t>(rank)] + (seed[bit] ? 0 : cost_of_absence),
+                           std::move(words)});
     }
     // Bits are given out as threads come to them, so words decide the order.
     std::ranges::sort(literals_, {}, [](const Literal& one) { return std::tie(one.cost, one.words); });
@@ -69,7 +72,8 @@ class Separator {
     for (const auto& literal : literals_) {
       if (literal.holds(*refuters.back())) continue;
       const auto count = [&](const Some& some) {
-        return static_cast<double>(std::ranges::count_if(some, [&](const Facts* facts) { return literal.holds(*facts); }));
+        return static_cast<double>(
+            std::ranges::count_if(some, [&](const Facts* facts) { return literal.holds(*facts); }));
       };
       const double left = count(refuters) / static_cast<double>(refuters.size());
       const double bound = worth(count(failures)) - cost - literal.cost - (left > 0 ? cost_of_rank[0] : 0);
@@ -87,8 +91,12 @@ class Separator {
   std::optional<Separation> best;
 
  private:
-  [[nodiscard]] double worth(double count) const { return std::log(count) - cost_of_leaving * std::log1p(failures_ - count); }
-  [[nodiscard]] bool beats_best(double score) const { return std::isfinite(score) && (!best || score > best->score + 1e-9); }
+  [[nodiscard]] double worth(double count) const {
+    return std::log(count) - cost_of_leaving * std::log1p(failures_ - count);
+  }
+  [[nodiscard]] bool beats_best(double score) const {
+    return std::isfinite(score) && (!best || score > best->score + 1e-9);
+  }
 
   double failures_;
   std::vector<Literal> literals_;
@@ -97,7 +105,8 @@ class Separator {
 
 }  // namespace
 
-std::optional<Separation> separate(const Facts& seed, std::span<const Facts> failures, std::span<const Facts> refuters) {
+std::optional<Separation> separate(const Facts& seed, std::span<const Facts> failures,
+                                   std::span<const Facts> refuters) {
   Separator separator(seed, failures.size(), refuters);
   // The refuter that is most like the seed leaves the fewest branches.
   auto left = addresses(refuters);

@@ -14,7 +14,9 @@ namespace {
 constexpr std::size_t most_json_bytes = 20'000;
 constexpr int most_pixels = 256 * 256;
 
-bool is_small(const Case& one) { return one.json.size() <= most_json_bytes && one.scene.width * one.scene.height <= most_pixels; }
+bool is_small(const Case& one) {
+  return one.json.size() <= most_json_bytes && one.scene.width * one.scene.height <= most_pixels;
+}
 
 bool holds_for(const Json& json, const std::function<bool(const Case&)>& test) try {
   const auto made = read_case(json);
@@ -33,7 +35,8 @@ ConditionSet conditions_of(const Case& one) {
 /// With the plainest member of its family in its place, if a case needs one. The mode has no plainest.
 std::optional<ConditionSet> without(ConditionSet set, std::size_t condition) {
   const auto family = all_conditions()[condition].family;
-  const auto plainest = static_cast<std::size_t>(std::ranges::find(all_conditions(), family, &Condition::family) - all_conditions().begin());
+  const auto plainest = static_cast<std::size_t>(std::ranges::find(all_conditions(), family, &Condition::family) -
+                                                 all_conditions().begin());
   if (family == "mode" || (is_in_every_case(family) && plainest == condition)) return std::nullopt;
   if (is_in_every_case(family))
     std::ranges::replace(set, condition, plainest);
@@ -69,7 +72,8 @@ void simplify(const Case& start, const Probing& probing) {
   auto json = Json::parse(start.json);
   for (const auto* key : {"expect", "description", "repeat"}) json.erase(key);
   int tries = 0;
-  shrink(std::move(json), [&](const Json& smaller) { return tries++ < probing.most_tries && holds_for(smaller, probing.shows_bug); });
+  shrink(std::move(json),
+         [&](const Json& smaller) { return tries++ < probing.most_tries && holds_for(smaller, probing.shows_bug); });
 }
 
 void vary(const Case& start, const std::function<void(const Case&)>& draw) {

@@ -34,7 +34,8 @@ Trial::Trial(const Case& own_case, const Driver& own_driver, const Ruling& rulin
       was_judged_(true) {
   const auto& control = ruling.reference->control();
   const auto bytes = observation.image.bytes.size() * (control.control ? 2 : 1);
-  const bool has_its_size = observation.image.width == the_case.scene.width && observation.image.height == the_case.scene.height;
+  const bool has_its_size =
+      observation.image.width == the_case.scene.width && observation.image.height == the_case.scene.height;
   if (!has_its_size || all_kept_bytes + bytes > most_kept_bytes * (diagnosis.parts.empty() ? 1 : 2)) return;
   all_kept_bytes += kept_bytes_ = bytes;
   observation_ = observation;
@@ -66,8 +67,12 @@ void Trial::investigate(const std::vector<Applied>& given, const std::function<v
   return;
 }
 
-Trial::Bearing Trial::bearing_on_observed(const Cause& cause, const Chosen& chosen, const std::vector<Applied>& given) const {
-  const auto is_it = [&](const Cause& own) { return (own.id == cause.id || (own.is_fatal && cause.is_fatal && !own.is_slow)) && std::ranges::includes(chosen, own.at); };
+Trial::Bearing Trial::bearing_on_observed(const Cause& cause, const Chosen& chosen,
+                                          const std::vector<Applied>& given) const {
+  const auto is_it = [&](const Cause& own) {
+    return (own.id == cause.id || (own.is_fatal && cause.is_fatal && !own.is_slow)) &&
+           std::ranges::includes(chosen, own.at);
+  };
   if (given.empty() && std::ranges::any_of(diagnosis.causes, is_it)) return Bearing::Supports;
   if (!was_judged_) return Bearing::Silent;
   const auto broken = std::ranges::find(judgement_.checks, Grade::Fail, &StepCheck::grade);
@@ -75,16 +80,19 @@ Trial::Bearing Trial::bearing_on_observed(const Cause& cause, const Chosen& chos
     // What follows a wrong step may be right by chance.
     const auto is_right = [&](std::size_t step) {
       return (broken == judgement_.checks.end() || step < broken->step) && !trace().expectations[step].undefined &&
-             std::ranges::none_of(judgement_.checks, [&](const StepCheck& c) { return c.step == step && c.grade != Grade::Pass; });
+             std::ranges::none_of(judgement_.checks,
+                                  [&](const StepCheck& c) { return c.step == step && c.grade != Grade::Pass; });
     };
     return std::ranges::all_of(chosen, is_right) ? Bearing::Refutes : Bearing::Silent;
   }
-  if (cause.kind == Event::Kind::Case)
+  const bool is_of_picture = !cause.is_fatal && cause.explains.contains(picture_part);
+  if (cause.kind == Event::Kind::Case && (!is_of_picture || !diagnosis.parts.empty()))
     return diagnosis.parts.empty() || cause.is_fatal ? Bearing::Refutes : Bearing::Silent;
   auto bearing = Bearing::Silent;
   investigate(given, [&](Detective& detective) {
     if (detective.wrong.contains(picture_part))
-      bearing = is_picture_wrong() && !given.empty() && broken == judgement_.checks.end() ? Bearing::Supports : Bearing::Silent;
+      bearing = is_picture_wrong() && !given.empty() && broken == judgement_.checks.end() ? Bearing::Supports
+                                                                                          : Bearing::Silent;
     else if (shows_a_curve(detective))
       bearing = Bearing::Refutes;
   });

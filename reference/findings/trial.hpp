@@ -39,7 +39,8 @@ class Trial {
   void investigate(const std::vector<Applied>& given, const std::function<void(Detective&)>& use) const;
 
  private:
-  [[nodiscard]] Bearing bearing_on_observed(const Cause& cause, const Chosen& chosen, const std::vector<Applied>& given) const;
+  [[nodiscard]] Bearing bearing_on_observed(const Cause& cause, const Chosen& chosen,
+                                            const std::vector<Applied>& given) const;
 
   std::optional<Observation> observation_;
   ControlInput control_;

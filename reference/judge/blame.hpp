@@ -9,7 +9,8 @@
 namespace fogcheck {
 
 // Two of the faults outside fog.
-inline constexpr const char *nothing_drawn = "nothing is drawn", *too_little_drawn = "too little is drawn to judge fog by";
+inline constexpr const char *nothing_drawn = "nothing is drawn",
+                            *too_little_drawn = "too little is drawn to judge fog by";
 
 /// A judgement, and the reference that it rests on.
 struct Ruling {

@@ -23,7 +23,8 @@ const Law* law_of(const Fragments& fragments, const Hypothesis& hypothesis, cons
 }
 
 /// Whether the colour is a straight-line function of the top layer's factor, and of no other.
-bool shows_one_factor(const Fragments& fragments, const Hypothesis& hypothesis, const Run& run, bool on_edges = false) { const auto fogs = [&](const Layer& layer) {
+bool shows_one_factor(const Fragments& fragments, const Hypothesis& hypothesis, const Run& run, bool on_edges = false) {
+  const auto fogs = [&](const Layer& layer) {
     const auto* law = law_of(fragments, hypothesis, layer);
     return law && law->has(Stage::Fog);
   };
@@ -31,7 +32,8 @@ bool shows_one_factor(const Fragments& fragments, const Hypothesis& hypothesis, 
   const auto& conduct = fragments.conduct(top);
   if (const auto& control = fragments.control())
     return fogs(top) && (on_edges ? conduct.opaque || run.layers.size() == 2
-                                  : run.layers.size() == 2 && !control->has_samples() && conduct.opaque && !fragments.material(top).encodes);
+                                  : run.layers.size() == 2 && !control->has_samples() && conduct.opaque &&
+                                        !fragments.material(top).encodes);
   return fogs(top) && (on_edges || (top.presence == Presence::Certain && top.passes_depth == Tristate::Yes)) &&
          conduct.short_cuts.hiding && !conduct.may_discard && !fragments.material(top).encodes &&
          !fragments.copied(top) && info(fragments.trace().target).channels == 4 &&
@@ -72,7 +74,8 @@ class FixedFactor {
   PixelFacts facts_;
 };
 
-std::vector<FactorSample> samples_from(const Comparison& comparison, const Hypothesis& hypothesis, int most, bool on_edges) {
+std::vector<FactorSample> samples_from(const Comparison& comparison, const Hypothesis& hypothesis, int most,
+                                       bool on_edges) {
   const auto& fragments = comparison.fragments;
   const int height = fragments.trace().height;
   std::vector<Run> runs;
@@ -97,22 +100,26 @@ std::vector<FactorSample> samples_from(const Comparison& comparison, const Hypot
       const auto seen = inspector.at(run, x);
       const auto& top = seen.facts.top;
       const auto& control = fragments.control();
-      if (top.undefined || (control && !(on_edges ? control->is_drawn(seen.pixel) : control->place(seen.pixel) == Control::Place::Inside)))
+      if (top.undefined || (control && !(on_edges ? control->is_drawn(seen.pixel)
+                                                  : control->place(seen.pixel) == Control::Place::Inside)))
         continue;
       if (on_edges && fragments.group(run.layers.front()) == no_group &&
-          !fit_of({fragments.material(run.layers.front()).cleared.ranges[0]}, seen.color, comparison.observed.bits, {}).is_bad())
+          !fit_of({fragments.material(run.layers.front()).cleared.ranges[0]}, seen.color, comparison.observed.bits, {})
+               .is_bad())
         continue;
       auto fogged = thickest.at(run, x), unfogged = clear.at(run, x), color = seen.color;
       for (auto* encoded : {&fogged, &unfogged, &color})
-        for (std::size_t i = 0; i < 3 && fragments.material(run.layers.back()).encodes; ++i) (*encoded)[i] = srgb_decode((*encoded)[i]);
+        for (std::size_t i = 0; i < 3 && fragments.material(run.layers.back()).encodes; ++i)
+          (*encoded)[i] = srgb_decode((*encoded)[i]);
       const auto contrast = [&](std::size_t i) { return std::abs(unfogged[i] - fogged[i]); };
       const auto channel = std::ranges::max({0U, 1U, 2U}, {}, contrast);
       const double factor = (color[channel] - fogged[channel]) / (unfogged[channel] - fogged[channel]);
       if (!(contrast(channel) >= least_contrast) || !std::isfinite(factor)) continue;
-      auto& sample = samples.emplace_back(FactorSample{fragments.group(run.layers.back()), seen.pixel, top.distance.mid(), factor,
-                           std::max(code_step(comparison.observed.bits[channel]), op_error) / contrast(channel),
-                           top.factor});
-      for (std::size_t i = 0; i < 3; ++i) sample.color_error[i] = color[i] - std::lerp(fogged[i], unfogged[i], top.factor.mid());
+      auto& sample = samples.emplace_back(FactorSample{
+          fragments.group(run.layers.back()), seen.pixel, top.distance.mid(), factor,
+          std::max(code_step(comparison.observed.bits[channel]), op_error) / contrast(channel), top.factor});
+      for (std::size_t i = 0; i < 3; ++i)
+        sample.color_error[i] = color[i] - std::lerp(fogged[i], unfogged[i], top.factor.mid());
       if (inspector.solver().law(run.layers.back()).has(Stage::Blend)) sample.share = top.color[3].mid();
     }
     skip = x - run.x.end;

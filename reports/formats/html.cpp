@@ -22,7 +22,8 @@ std::string arguments(const std::vector<std::string>& words) {
 
 Json summary_json(const Results& results, const Summary& summary) {
   auto findings = Json::array();
-  for (const auto& finding : summary.listings) { auto names = Json::array();
+  for (const auto& finding : summary.listings) {
+    auto names = Json::array();
     for (const auto* result : finding.cases) names.push_back(result->name);
     findings.push_back({{"kind", info(finding.kind).id},
                         {"heading", info(finding.kind).heading},
@@ -59,7 +60,8 @@ Json summary_json(const Results& results, const Summary& summary) {
 /// Takes pages from every finding in turn, so that a cause with thousands of cases cannot crowd out the others.
 std::set<const CaseResult*> pages_that_fit(const Results& results, const Summary& summary, std::size_t budget) {
   std::vector<std::pair<std::size_t, const CaseResult*>> wanted;
-  for (const auto& finding : summary.listings) for (std::size_t i = 0; i < finding.cases.size(); ++i) wanted.emplace_back(i, finding.cases[i]);
+  for (const auto& finding : summary.listings)
+    for (std::size_t i = 0; i < finding.cases.size(); ++i) wanted.emplace_back(i, finding.cases[i]);
   for (const auto& result : results.cases)
     if (result.status == Status::Pass) wanted.emplace_back(results.cases.size(), &result);
   std::ranges::stable_sort(wanted, {}, &std::pair<std::size_t, const CaseResult*>::first);

@@ -49,7 +49,8 @@ std::vector<std::string> terminal_lines(const Results& results, const Listing& l
   std::vector lines = {fmt::format("  * {} ({})", listing.sentence, counted(listing.cases.size(), "case"))};
   const auto add = [&](const std::string& text) { lines.push_back("      " + text); };
   if (!listing.is_new() && listing.finding) return lines;
-  if (!listing.rules.empty() && listing.is_new()) add(fmt::format("{}: {}", listing.rules.front(), wording_of(results, listing.rules.front())));
+  if (!listing.rules.empty() && listing.is_new())
+    add(fmt::format("{}: {}", listing.rules.front(), wording_of(results, listing.rules.front())));
   add(listing.is_new() ? result_line(first) : "such as " + first.name);
   if (!listing.finding) return lines;
   if (!listing.finding->hint.empty()) add(listing.finding->hint);

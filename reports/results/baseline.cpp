@@ -71,16 +71,19 @@ bool diagnosis_changed(const BaselineEntry& entry, const CaseResult& result) {
   const auto& now = result.evidence.causes;
   // A cause may be known today that was not then.
   if (!entry.signature.empty() && result.signature.empty())
-    return !entry.worst || !result.worst || entry.worst->value != result.worst->value || entry.worst->x != result.worst->x ||
-           entry.worst->y != result.worst->y;
+    return !entry.worst || !result.worst || entry.worst->value != result.worst->value ||
+           entry.worst->x != result.worst->x || entry.worst->y != result.worst->y;
   if (!entry.signature.empty() || !result.signature.empty()) return entry.signature != result.signature;
-  return !entry.causes->empty() && !now.empty() && std::ranges::find_first_of(*entry.causes, now, same_cause) == entry.causes->end();
+  return !entry.causes->empty() && !now.empty() &&
+         std::ranges::find_first_of(*entry.causes, now, same_cause) == entry.causes->end();
 }
 
 /// 0.1.0 had a cause for each thing that a mistake could hit, where there are conditions now.
 std::vector<Cause> migrated(std::vector<Cause> causes) {
-  constexpr std::pair<std::string_view, const char*> renamed[] = {{"not-applied-to-", "not-applied"}, {"inverted-off", "not-applied"},
-      {"ignored-", "ignored"}, {"not-restored-", "not-restored"}, {"stale-", "stale"}};
+  constexpr std::pair<std::string_view, const char*> renamed[] = {{"not-applied-to-", "not-applied"},
+                                                                  {"inverted-off", "not-applied"},
+                                                                  {"ignored-", "ignored"},
+                                                                  {"not-restored-", "not-restored"}};
   for (auto& cause : causes)
     for (const auto& [start, id] : renamed)
       if (cause.id.starts_with(start)) cause.id = id;
@@ -127,8 +130,10 @@ Baseline read_baseline(std::string_view text) {
   for (auto& result : read_results_json(text).cases) {
     if (!result.outcome) continue;
     // The claimed cause if there is one: the others that fit may do so by chance.
-    baseline[result.name] = {*result.outcome, result.status == Status::ExpectedFail ? result.baseline_note : "",
-                             migrated(result.diagnosis ? std::vector{*result.diagnosis} : std::move(result.evidence.causes)), result.signature, result.worst};
+    baseline[result.name] = {
+        *result.outcome, result.status == Status::ExpectedFail ? result.baseline_note : "",
+        migrated(result.diagnosis ? std::vector{*result.diagnosis} : std::move(result.evidence.causes)),
+        result.signature, result.worst};
   }
   return baseline;
 }

@@ -39,13 +39,17 @@ std::string Finding::headline() const {
   for (const auto& condition : when) {
     // What the sentence names is not said twice.
     const auto named = condition.substr(condition.starts_with("through ") ? condition.find(' ') + 1 : 0);
-    if ((' ' + what + ' ').find(' ' + named + ' ') != std::string::npos || (what.starts_with("glPop") && condition == "after a pop")) continue;
-    const bool stands_alone = starts_with_any(condition, {"in ", "inside ", "after ", "before ", "through ", "not ", "without "});
+    if ((' ' + what + ' ').find(' ' + named + ' ') != std::string::npos ||
+        (what.starts_with("glPop") && condition == "after a pop"))
+      continue;
+    const bool stands_alone =
+        starts_with_any(condition, {"in ", "inside ", "after ", "before ", "through ", "not ", "without "});
     (stands_alone ? phrases : with).push_back(condition);
   }
   if (!with.empty()) phrases.insert(phrases.begin(), "with " + listed(with));
   auto text = what;
-  if (!text.empty() && !text.starts_with("gl")) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+  if (!text.empty() && !text.starts_with("gl"))
+    text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
   return phrases.empty() ? text : fmt::format("{}, {}", text, fmt::join(phrases, ", "));
 }
 

@@ -27,8 +27,6 @@ std::string_view difference(const Results& a, const Results& b) {
 
 }  // namespace
 
-
-
 std::vector<Results> merge_shards(std::vector<Results> parts) {
   std::vector<Results> runs;
   for (auto& part : parts) {

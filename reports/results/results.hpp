@@ -76,9 +76,9 @@ struct Finding {
   std::optional<double> fitted = {};
   std::string general = {};
   std::string rule = {};
-  std::string hint = {};        ///< Causes that fit, and are not claimed.
-  std::string smallest = {};    ///< The JSON of the smallest case that shows it.
-  std::string reproducer = {};  ///< That case as a C program.
+  std::string hint = {};                ///< Causes that fit, and are not claimed.
+  std::string smallest = {};            ///< The JSON of the smallest case that shows it.
+  std::string reproducer = {};          ///< That case as a C program.
   std::vector<std::string> files = {};  ///< Where those two have been saved. This is not stored.
 
   /// What happens and when, as one sentence.
@@ -89,11 +89,11 @@ struct RunInfo {
   std::string tool_version;
   std::string date;
   std::string command = "run";
-  std::string program;                      ///< How fogcheck was started.
-  std::string directory;                    ///< Where, if any path that was given is relative to it.
+  std::string program;    ///< How fogcheck was started.
+  std::string directory;  ///< Where, if any path that was given is relative to it.
   std::string out;
   bool thorough = false;
-  std::vector<std::string> paths; ///< None for the built-in suite.
+  std::vector<std::string> paths;           ///< None for the built-in suite.
   std::vector<std::string> driver_options;  ///< The arguments that reach this driver again.
   std::vector<std::string> environment;     ///< NAME=value, for the variables that choose a driver.
   std::vector<std::string> filters;

@@ -21,9 +21,10 @@ constexpr StatusInfo statuses[] = {
     {Status::Timeout, "Timeout", true}, {Status::Flake, "Flake", true},
     {Status::Missing, "Missing", true}, {Status::UnexpectedImprovement, "UnexpectedImprovement(Pass)", true}};
 
-constexpr Token breadths[] = {word("specific", Cause::Breadth::Specific), word("curve", Cause::Breadth::Curve),
-                              word("symptom", Cause::Breadth::Symptom), word("description", Cause::Breadth::Description),
- word("plain", Cause::Breadth::Plain), word("absence", Cause::Breadth::Symptom)};
+constexpr Token breadths[] = {
+    word("specific", Cause::Breadth::Specific), word("curve", Cause::Breadth::Curve),
+    word("symptom", Cause::Breadth::Symptom),   word("description", Cause::Breadth::Description),
+    word("plain", Cause::Breadth::Plain),       word("absence", Cause::Breadth::Symptom)};
 constexpr Token blames[] = {word("fog", Blame::Fog), word("other", Blame::Other)};
 
 // One list of fields for each record serves both directions.
@@ -140,7 +141,8 @@ struct Writer {
       return find_token(breadths, static_cast<int>(value))->name;
     } else if constexpr (std::is_same_v<T, Blame>) {
       return find_token(blames, static_cast<int>(value))->name;
-    } else if constexpr (std::is_same_v<T, double>) { return json_number(std::isfinite(value) ? std::strtod(fmt::format("{:.6g}", value).c_str(), nullptr) : value);
+    } else if constexpr (std::is_same_v<T, double>) {
+      return json_number(std::isfinite(value) ? std::strtod(fmt::format("{:.6g}", value).c_str(), nullptr) : value);
     } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
       return value;
     } else if constexpr (Sequence<T>) {
@@ -211,7 +213,7 @@ Json head_to_json(const Results& results) {
           {"driver", write_driver(results.driver)},
           {"run", Writer::to_json(results.run)},
           {"findings", Writer::to_json(results.findings)},
-{"rules", Writer::to_json(results.rules)}};
+          {"rules", Writer::to_json(results.rules)}};
 }
 
 /// 0.1.0 kept two facts in its sentences only.
@@ -283,7 +285,9 @@ Results read_results_json(std::string_view text) {
   else
     results.findings = group_by_diagnosis(results.cases);
   for (auto& finding : results.findings)
-    std::erase_if(finding.cases, [&](const std::string& name) { return !std::ranges::binary_search(results.cases, name, {}, &CaseResult::name); });
+    std::erase_if(finding.cases, [&](const std::string& name) {
+      return !std::ranges::binary_search(results.cases, name, {}, &CaseResult::name);
+    });
   std::erase_if(results.findings, [](const Finding& finding) { return finding.cases.empty(); });
   return results;
 }

@@ -23,7 +23,8 @@ std::vector<std::string> rules_of(const Listing& listing) {
 }
 
 /// A case with two bugs breaks the gate for one of them, so those that have this one alone say whether it is new.
-Listing listing_of(const Finding& finding, const Results& results, const std::map<std::string, int>& findings_per_case) {
+Listing listing_of(const Finding& finding, const Results& results,
+                   const std::map<std::string, int>& findings_per_case) {
   Listing listing{.sentence = finding.headline(), .finding = &finding};
   std::vector<const CaseResult*> alone;
   for (const auto& name : finding.cases) {
@@ -47,7 +48,10 @@ Listing listing_of(const Finding& finding, const Results& results, const std::ma
 /// Why a case that is in no finding is listed all the same.
 std::string remark_on(const CaseResult& result) {
   if (result.status == Status::UnexpectedImprovement) return "Cases that the baseline lists as failing now pass";
-  return Finding{result.status == Status::Warn ? result.warning : result.baseline_note.empty() ? result.message : result.baseline_note}.headline();
+  return Finding{result.status == Status::Warn  ? result.warning
+                 : result.baseline_note.empty() ? result.message
+                                                : result.baseline_note}
+      .headline();
 }
 
 std::vector<Listing> find_listings(const Results& results) {
@@ -62,7 +66,10 @@ std::vector<Listing> find_listings(const Results& results) {
   std::map<std::pair<Kind, std::string>, std::vector<const CaseResult*>> others;
   for (const auto& result : results.cases) {
     if (breaks_gate(result.status) && !told_as_new.contains(&result))
-      others[{Kind::New, result.failed() && result.baseline_note.empty() ? "Known bugs show in cases that the baseline does not list" : remark_on(result)}].push_back(&result);
+      others[{Kind::New, result.failed() && result.baseline_note.empty()
+                             ? "Known bugs show in cases that the baseline does not list"
+                             : remark_on(result)}]
+          .push_back(&result);
     else if (result.status == Status::Warn && !findings_per_case.contains(result.name))
       others[{Kind::Warning, remark_on(result)}].push_back(&result);
   }

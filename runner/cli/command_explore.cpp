@@ -8,9 +8,9 @@
 #include "reference/judge/judge.hpp"
 #include "reference/work.hpp"
 #include "reports/formats/formats.hpp"
+#include "runner/cli/progress.hpp"
 #include "runner/cli/publish.hpp"
 #include "runner/execute/conclude.hpp"
-#include "runner/cli/progress.hpp"
 #include "runner/execute/scheduler.hpp"
 
 namespace fogcheck {
@@ -57,7 +57,8 @@ Tally draw_scenes(const Options& options, Scheduler& scheduler) {
     for (std::size_t i = 0; i < results.size(); ++i) {
       if (results[i].outcome) ++tally.counts[results[i].status];
       if (results[i].status == Status::Warn) ++tally.warnings[results[i].warning];
-      if (first > 0 && results[i].failed() && tally.cases.size() + failures.size() < most_kept) failures.push_back(std::move(cases[i]));
+      if (first > 0 && results[i].failed() && tally.cases.size() + failures.size() < most_kept)
+        failures.push_back(std::move(cases[i]));
     }
     if (first > 0) results = scheduler.run(keep(failures, tally), {});
     std::ranges::move(results, std::back_inserter(tally.results));

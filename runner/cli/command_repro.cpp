@@ -25,7 +25,8 @@ int repro_command(const Options& options) {
   try {
     const auto observation = worker.render(the_case);
     const auto with_control = [&] {
-      return rule_on(the_case, driver, observation, {options.tolerance, options.model}, [&] { return worker.render_control(the_case); });
+      return rule_on(the_case, driver, observation, {options.tolerance, options.model},
+                     [&] { return worker.render_control(the_case); });
     };
     fmt::print("{}", reproducer(the_case, driver, observation, with_control, options));
   } catch (const WorkerFault&) {

@@ -15,9 +15,9 @@
 #include "runner/cli/progress.hpp"
 #include "runner/cli/publish.hpp"
 #include "runner/cli/selection.hpp"
-#include "runner/execute/scheduler.hpp"
 #include "runner/execute/conclude.hpp"
 #include "runner/execute/environment.hpp"
+#include "runner/execute/scheduler.hpp"
 
 namespace fs = std::filesystem;
 
@@ -32,8 +32,6 @@ auto read_named(const std::string& file, const Read& read) {
     throw InputError(fmt::format("{}: {}{}{}", file, error.place, error.place.empty() ? "" : ": ", error.what()));
   }
 }
-
-
 
 /// What run and check have in common.
 class Gatekeeper {
@@ -68,8 +66,6 @@ class Gatekeeper {
     return list;
   }
 
-  
-
   int finish(std::vector<CaseResult> cases, const std::string& stop_reason, const DrawTrial& draw) {
     results_.cases = std::move(cases);
     results_.findings = conclude(results_.cases, draw, options_);
@@ -77,7 +73,7 @@ class Gatekeeper {
       results_.run.incomplete = stop_reason;
     results_.run.seconds = std::chrono::duration<double>(Clock::now() - start_).count();
     apply_baseline(baseline_, results_.cases, [&](const std::string& name) { return selection_.has_vanished(name); });
-    
+
     std::vector<Results> runs;
     runs.push_back(std::move(results_));
     return publish(std::move(runs), *folder_);
@@ -92,8 +88,8 @@ class Gatekeeper {
     run.program = options_.program;
     run.out = fs::absolute(options_.out).lexically_normal();
     const auto is_relative = [](const std::string& path) { return !path.empty() && fs::path(path).is_relative(); };
-    if (std::ranges::any_of(options_.paths, is_relative) || is_relative(options_.images) || is_relative(options_.driver.library) ||
-        !options_.driver.renderer.empty())
+    if (std::ranges::any_of(options_.paths, is_relative) || is_relative(options_.images) ||
+        is_relative(options_.driver.library) || !options_.driver.renderer.empty())
       run.directory = fs::current_path();
     run.thorough = options_.thorough;
     run.paths = options_.paths;
@@ -171,10 +167,10 @@ int run_command(const Options& options) {
   std::vector<CaseResult> results;
   {
     Progress progress(selection.cases().size());
-    results = scheduler.run(gatekeeper.jobs(),
-                            [&](const CaseResult& result) { progress.add(result); });
+    results = scheduler.run(gatekeeper.jobs(), [&](const CaseResult& result) { progress.add(result); });
   }
-  return gatekeeper.finish(std::move(results), scheduler.stop_reason(), [&](const Case& one) { return scheduler.probe(one); });
+  return gatekeeper.finish(std::move(results), scheduler.stop_reason(),
+                           [&](const Case& one) { return scheduler.probe(one); });
 }
 
 int check_command(const Options& options) {
@@ -196,7 +192,8 @@ int check_command(const Options& options) {
     in_parallel(jobs.size(), options.jobs, [&](std::size_t index, std::size_t) {
       const auto& the_case = *jobs[index].the_case;
       drivers[index] = image_driver(the_case.scene);
-      results[index] = interrupted() ? bare_result(the_case, std::nullopt, "not run") : check_image(jobs[index], drivers[index], options);
+      results[index] = interrupted() ? bare_result(the_case, std::nullopt, "not run")
+                                     : check_image(jobs[index], drivers[index], options);
       complete_trial(results[index], the_case, drivers[index]);
       const std::scoped_lock lock(mutex);
       progress.add(results[index]);

@@ -228,7 +228,7 @@ int dispatch(int argc, char** argv) {
     throw InputError(fmt::format("{}\nSee `fogcheck --help`.", error.what()));
   }
   if (!chosen) throw InputError("give a command.\n\n" + app.help());
-  
+
   return chosen(options);
 }
 

@@ -113,7 +113,8 @@ std::string OutputFolder::content(const std::string& name) const {
 void OutputFolder::renew(const std::string& subfolder, const IsOurs& is_ours) {
   std::error_code absent;
   for (const auto& file : fs::directory_iterator(folder_ / subfolder, absent))
-    if (file.is_regular_file() && !is_foreign(file, is_ours) && !inputs_.contains(fs::weakly_canonical(file))) outdated_.insert(file);
+    if (file.is_regular_file() && !is_foreign(file, is_ours) && !inputs_.contains(fs::weakly_canonical(file)))
+      outdated_.insert(file);
 }
 
 void OutputFolder::commit() {

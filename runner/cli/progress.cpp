@@ -21,7 +21,8 @@ void Progress::add(const CaseResult& result) {
   ++done_;
   failing_ += result.failed();
   // Failures come as findings at the end. But a log may be all that is left of a job that was killed for being slow.
-  if (result.outcome == Status::Timeout && !terminal_ && announced_++ < most_lines) std::puts(result_line(result).c_str());
+  if (result.outcome == Status::Timeout && !terminal_ && announced_++ < most_lines)
+    std::puts(result_line(result).c_str());
   if (Clock::now() - shown_ > (terminal_ ? 100ms : 10s)) {
     shown_ = Clock::now();
     erase_counter();

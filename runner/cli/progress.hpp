@@ -15,7 +15,6 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  
   void add(const CaseResult& result);
 
  private:

@@ -4,9 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "cases/format/json.hpp"
+#include "cases/scene/limits.hpp"
 #include "reports/formats/formats.hpp"
 #include "runner/cli/options.hpp"
-#include "cases/scene/limits.hpp"
 
 namespace fogcheck {
 namespace {
@@ -58,7 +58,8 @@ void stage_smallest(Finding& finding, const std::string& stem, OutputFolder& fol
   json["$comment"] = blank_seal;
   finding.files = {folder.stage(stem + ".json", sealed(pretty(json)), is_sealed)};
   if (!finding.reproducer.empty())
-    finding.files.push_back(folder.stage(stem + ".c", sealed(fmt::format("/* {} */\n{}", blank_seal, finding.reproducer)), is_sealed));
+    finding.files.push_back(
+        folder.stage(stem + ".c", sealed(fmt::format("/* {} */\n{}", blank_seal, finding.reproducer)), is_sealed));
 }
 
 int publish(std::vector<Results> runs, OutputFolder& folder) {

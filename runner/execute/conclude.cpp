@@ -17,10 +17,13 @@ Diagnosis unjudged(const CaseResult& result) {
   if (!result.evidence.causes.empty()) return result.evidence;
   if (result.outcome == Status::Missing) return observed("missing", "there is no image to judge", Plain, Blame::Other);
   if (result.outcome == Status::Flake) return observed("flake", "the result changed in a new process", Plain);
-  if (result.outcome == Status::Fail) return observed("unjudged: " + result.message, result.message, Plain, Blame::Other);
-  auto diagnosis = result.outcome == Status::Timeout ? observed("timeout", "the driver did not answer in time", Description)
-                   : result.outside_fog.empty()      ? observed("crash", "the driver crashed, or broke the protocol", Description)
-                                                     : observed("outside: crash", "with fog off too, the driver crashes", Description, Blame::Other);
+  if (result.outcome == Status::Fail)
+    return observed("unjudged: " + result.message, result.message, Plain, Blame::Other);
+  auto diagnosis = result.outcome == Status::Timeout
+                       ? observed("timeout", "the driver did not answer in time", Description)
+                   : result.outside_fog.empty()
+                       ? observed("crash", "the driver crashed, or broke the protocol", Description)
+                       : observed("outside: crash", "with fog off too, the driver crashes", Description, Blame::Other);
   diagnosis.causes.front().is_fatal = true;
   diagnosis.causes.front().is_slow = result.outcome == Status::Timeout;
   return diagnosis;
@@ -30,7 +33,8 @@ void attach_smallest(Finding& finding, const Trial& trial, bool is_fatal, const 
   if (trial.the_case.json.size() > most_case_bytes) return;
   finding.smallest = trial.the_case.json;
   if (trial.driver.api != Api::Other && (trial.observation() || is_fatal))
-    finding.reproducer = reproducer(trial.the_case, trial.driver, trial.observation(), [&] { return trial.ruling(); }, options);
+    finding.reproducer =
+        reproducer(trial.the_case, trial.driver, trial.observation(), [&] { return trial.ruling(); }, options);
 }
 
 Finding finding_of(const Bug& bug, const std::vector<CaseResult*>& results, const Options& options) {
@@ -44,7 +48,8 @@ Finding finding_of(const Bug& bug, const std::vector<CaseResult*>& results, cons
                   .rule = std::string(cause.rule)};
   // A parameter that the sentence names is part of what happens, and no condition.
   for (const auto& row : all_params())
-    if (const auto words = param_words(row.param); bug.what.find(words) != std::string::npos && std::erase(finding.when, words) > 0)
+    if (const auto words = param_words(row.param);
+        bug.what.find(words) != std::string::npos && std::erase(finding.when, words) > 0)
       finding.id += fmt::format(" {}", row.name);
   if (cause.kind == Event::Kind::Restore) finding.when.emplace_back("after a pop");
   std::vector<const Diagnosis*> evidence;
@@ -55,7 +60,8 @@ Finding finding_of(const Bug& bug, const std::vector<CaseResult*>& results, cons
     if (!result.diagnosis && own.id != "wrong-pixels") result.diagnosis = own;
   }
   if (cause.breadth == Description && cause.kind == Event::Kind::Draw) finding.hint = possible_causes(evidence);
-  attach_smallest(finding, bug.smallest.trial ? *bug.smallest.trial : *results[bug.members.front().trial]->trial, cause.is_fatal, options);
+  attach_smallest(finding, bug.smallest.trial ? *bug.smallest.trial : *results[bug.members.front().trial]->trial,
+                  cause.is_fatal, options);
   return finding;
 }
 

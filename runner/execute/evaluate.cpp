@@ -5,11 +5,11 @@
 
 #include <set>
 
+#include "cases/format/scene_json.hpp"
 #include "reference/findings/trial.hpp"
 #include "reports/results/detail.hpp"
 #include "runner/execute/protocol.hpp"
 #include "runner/workers/gl/calls.hpp"
-#include "cases/format/scene_json.hpp"
 
 namespace fogcheck {
 namespace {
@@ -35,7 +35,9 @@ std::string signature_of(const Verdict& verdict, const Diagnosis& evidence) {
   std::string text;
   for (const auto& check : verdict.checks)
     if (check.grade == Grade::Fail) text += fmt::format("step {} gave {}; ", check.step, check.actual);
-  if (verdict.worst && (!text.empty() || std::ranges::none_of(evidence.causes, [](const Cause& c) { return c.predict || c.breadth == Cause::Breadth::Plain; })))
+  if (verdict.worst && (!text.empty() || std::ranges::none_of(evidence.causes, [](const Cause& c) {
+        return c.predict || c.breadth == Cause::Breadth::Plain;
+      })))
     text += fmt::format("{} bad pixels, the worst {:.4g}; ", verdict.bad_pixels, verdict.worst->value);
   return text.substr(0, text.rfind(';'));
 }
@@ -93,7 +95,8 @@ std::shared_ptr<Trial> trial_as_drawn(const Case& the_case, const Driver& driver
   drawn = {.name = the_case.name, .tolerance = the_case.tolerance, .scene = std::move(scene), .json = dump(json)};
   const auto ruling = rule_on(drawn, driver, observation, judging, [] { return std::nullopt; });
   if (fails != (ruling.judgement.grade == Grade::Fail)) return nullptr;
-  trial.emplace(drawn, driver, ruling, observation, judging, fails ? diagnose(*ruling.reference, observation, ruling.judgement) : Diagnosis());
+  trial.emplace(drawn, driver, ruling, observation, judging,
+                fails ? diagnose(*ruling.reference, observation, ruling.judgement) : Diagnosis());
   return {owner, &*trial};
 }
 
@@ -138,7 +141,8 @@ CaseResult evaluate(const Case& the_case, const Driver& driver, const Observatio
       result.evidence = diagnose(reference, observation, verdict);
     else if (fails)
       result.evidence = observed(verdict.warning, verdict.warning, Cause::Breadth::Plain);
-    if (result.trial = trial_as_drawn(the_case, driver, observation, judging, fails); result.trial && verdict.outside_fog.empty())
+    if (result.trial = trial_as_drawn(the_case, driver, observation, judging, fails);
+        result.trial && verdict.outside_fog.empty())
       result.evidence = result.trial->diagnosis;
     else
       result.trial = std::make_shared<Trial>(the_case, driver, ruling, observation, judging, result.evidence);

@@ -96,8 +96,9 @@ Observation parse_reply(std::string_view line, const std::string& name, const Sc
     for (const auto& item : readings.items()) {
       constexpr std::size_t longest_name = 64;
       const auto values = item.find("values"), call = item.find("call");
-      observation.readings.push_back(
-          {item.at("error").integer(0, 1 << 30), values ? values->numbers(0, 4) : std::vector<double>(), call ? call->text().substr(0, longest_name) : ""});
+      observation.readings.push_back({item.at("error").integer(0, 1 << 30),
+                                      values ? values->numbers(0, 4) : std::vector<double>(),
+                                      call ? call->text().substr(0, longest_name) : ""});
     }
   }
   observation.image = read_image_header(reply, scene, driver);

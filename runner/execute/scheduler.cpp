@@ -21,14 +21,16 @@ bool is_same(const std::optional<Observation>& first, const Observation& second)
 
 /// The least that a driver can be asked.
 const Case& canary() {
-  static const auto loaded =
-      parse_cases(R"({"name": "canary", "fog": {"color": [0.2, 0.4, 0.6]}, "geometry": [{"rect": [-1, -1, 1, 1], "z": [-0.1, -0.9]}]})", "");
+  static const auto loaded = parse_cases(
+      R"({"name": "canary", "fog": {"color": [0.2, 0.4, 0.6]}, "geometry": [{"rect": [-1, -1, 1, 1], "z": [-0.1, -0.9]}]})",
+      "");
   return loaded.cases.at(0);
 }
 
 }  // namespace
 
-Scheduler::Scheduler(const Options& options) : options_(options), lanes_(static_cast<std::size_t>(options.jobs)), retry_lanes_(lanes_.size()) {
+Scheduler::Scheduler(const Options& options)
+    : options_(options), lanes_(static_cast<std::size_t>(options.jobs)), retry_lanes_(lanes_.size()) {
   lanes_[0].worker = std::make_unique<WorkerClient>(options.driver);
 }
 
@@ -86,9 +88,9 @@ bool Scheduler::crashes_without_fog(const Case& the_case) {
 CaseResult Scheduler::attempt(Lane& lane, const Job& job, const CaseResult* first) {
   const auto& the_case = *job.the_case;
   if (!lane.worker) {
- lane.worker = start_worker();
- lane.previous = nullptr;
- }
+    lane.worker = start_worker();
+    lane.previous = nullptr;
+  }
   const auto start = Clock::now();
   CaseResult result;
   try {

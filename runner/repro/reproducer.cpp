@@ -32,22 +32,27 @@ std::string harmless(std::string_view text) {
 std::string c_string(std::string_view text) {
   std::string quoted = "\"";
   for (const unsigned char c : text)
-    quoted += c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '?' ? std::string(1, static_cast<char>(c)) : fmt::format("\\{:03o}", c);
+    quoted += c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '?' ? std::string(1, static_cast<char>(c))
+                                                                        : fmt::format("\\{:03o}", c);
   return quoted + '"';
 }
 
 /// A worker of another make may name an interface that is none of these, and then gets EGL.
 std::pair<std::string_view, std::string_view> platform_of(const Driver& driver) {
-  const std::pair<std::string_view, std::string_view> all[] = {{"osmesa", osmesa_source}, {"glx", glx_source}, {"wgl", wgl_source}, {"egl", egl_source}};
-  return *std::ranges::find(std::begin(all), std::end(all) - 1, driver.platform, &std::pair<std::string_view, std::string_view>::first);
+  const std::pair<std::string_view, std::string_view> all[] = {
+      {"osmesa", osmesa_source}, {"glx", glx_source}, {"wgl", wgl_source}, {"egl", egl_source}};
+  return *std::ranges::find(std::begin(all), std::end(all) - 1, driver.platform,
+                            &std::pair<std::string_view, std::string_view>::first);
 }
 
 class Reproducer {
  public:
   Reproducer(const Case& the_case, const Driver& driver, const std::optional<Observation>& observation, Ruling ruling,
-             const Options& options) : plan_(plan_calls(adapt_scene(the_case.scene, driver), driver)),
+             const Options& options)
+      : plan_(plan_calls(adapt_scene(the_case.scene, driver), driver)),
         owned_(ruling.reference ? std::move(ruling.reference)
-                                : std::make_unique<Reference>(the_case, driver, plan_.bits, JudgeOptions{options.tolerance, options.model})),
+                                : std::make_unique<Reference>(the_case, driver, plan_.bits,
+                                                              JudgeOptions{options.tolerance, options.model})),
         reference_(*owned_),
         observation_(observation),
         options_(options),
@@ -64,7 +69,8 @@ class Reproducer {
     for (const auto index : used_buffers_) data += buffer_definition(plan_.buffers[index]) + '\n';
     used_functions_.insert({"glGetString", "glReadPixels"});
     for (const auto& function : used_functions_)
-      if (function != switch_context && function != "memset") functions += fmt::format("#define {0} PROC({0})\n", function);
+      if (function != switch_context && function != "memset")
+        functions += fmt::format("#define {0} PROC({0})\n", function);
     const bool es1 = driver.api == Api::Es1;
     const auto [platform, platform_source] = platform_of(driver);
     std::string environment;
@@ -79,14 +85,16 @@ class Reproducer {
                                         !observation_              ? "it died"
                                         : verdict_.message.empty() ? "passed"
                                                                    : verdict_.message))},
-        {"@BUILD@", platform == "wgl" ? "x86_64-w64-mingw32-gcc repro.c -o repro.exe -lgdi32" : "cc repro.c -o repro && ./repro"},
+        {"@BUILD@",
+         platform == "wgl" ? "x86_64-w64-mingw32-gcc repro.c -o repro.exe -lgdi32" : "cc repro.c -o repro && ./repro"},
         {"@LIBRARY@", c_string(driver.library.empty() ? "libEGL.so.1" : driver.library)},
         {"@IS_GIVEN@", options_.driver.library.empty() ? "0" : "1"},
         {"@RENDERER@", c_string(driver.renderer + ", " + driver.version_text)},
         {"@ENVIRONMENT@", environment},
         {"@PLATFORM@", fmt::format("{}_platform", platform)},
-        {"@OPTIONS@", fmt::format("ES1 = {:d}, RGB565 = {:d}, DEVICE = {}, COLOR_INDEX = {:d}", es1, driver.bits[0] == 5,
-                                  options_.driver.device.value_or(-1), the_case.scene.target == Target::Index)},
+        {"@OPTIONS@",
+         fmt::format("ES1 = {:d}, RGB565 = {:d}, DEVICE = {}, COLOR_INDEX = {:d}", es1, driver.bits[0] == 5,
+                     options_.driver.device.value_or(-1), the_case.scene.target == Target::Index)},
         {"@HEADERS@", es1 ? "#include <GLES/gl.h>" : "#include <GL/gl.h>\n#include <GL/glext.h>"},
         {"@CONTEXT@", fmt::format("{}\n{}", context_source, platform_source)},
         {"@FUNCTIONS@", functions},
@@ -270,9 +278,10 @@ std::string reproducer(const Case& the_case, const Driver& driver, const std::op
                        const std::function<Ruling()>& with_control, const Options& options) {
   const JudgeOptions judging{options.tolerance, options.model};
   // The program checks all of a modelled picture, whatever is to blame.
-  auto ruling = !observation                       ? Ruling()
-                : the_case.scene.company.empty() ? rule_on(the_case, driver, *observation, judging, [] { return std::nullopt; })
-                                                 : with_control();
+  auto ruling = !observation ? Ruling()
+                : the_case.scene.company.empty()
+                    ? rule_on(the_case, driver, *observation, judging, [] { return std::nullopt; })
+                    : with_control();
   return Reproducer(the_case, driver, observation, std::move(ruling), options).program();
 }
 

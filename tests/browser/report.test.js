@@ -3,14 +3,14 @@ import assert from "node:assert/strict";
 import { execSync, spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { after, afterEach, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 const build = resolve(process.env.FOGCHECK_BUILD ?? "../../build");
 const work = mkdtempSync(join(tmpdir(), "fogcheck-"));
-const proxy = ["--driver", "egl", "--library", `${build}/tests/libfogcheck_proxy.so`, "--no-retry"];
+const proxy = ["--driver", "egl", "--library", relative(work, `${build}/tests/libfogcheck_proxy.so`), "--no-retry"];
 let browser;
 let page;
 let problems = [];
@@ -66,7 +66,9 @@ test("the first screen has the driver, verdict, counts and each fault, with new 
     assert.ok((await text("#counts")).includes(` ${cases.filter((one) => one.status === status).length} ${status}`), status);
   }
   // One case has this fault on top of one of Mesa's own.
-  assert.deepEqual(await page.locator("#findings-new h3").allInnerTexts(), ["Matches EXP; EXP2 was asked for", "Wrong pixels, with no known cause"]);
+  assert.deepEqual(await page.locator("#findings-new h3").allInnerTexts(), ["Matches EXP; EXP2 was asked for"]);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.locator("#findings-new .smallest a").last().click()]);
+  assert.match(readFileSync(await download.path(), "utf8"), /glFogi\(GL_FOG_MODE, GL_EXP2\)/);
   assert.equal(await page.locator("#findings-new .finding:first-child canvas").count(), 3);
   assert.match(await text("#findings-new p"), /cases · EQ-EXP2/);
   assert.match(await text("#findings-known"), /absolute value of the fog coordinate/);
@@ -115,6 +117,17 @@ test("a case shows its pixels, plot, JSON and commands", async () => {
   assert.match(await text("main"), /fogcheck run .* --filter eq\.ramp\.exp2[^]*fogcheck repro eq\.ramp\.exp2/);
 });
 
+test("the offered commands reach the same driver from any folder, and leave the report alone", async () => {
+  await open("broken", "#eq.ramp.exp2");
+  const [rerun, repro] = await page.locator("main .row > code").allInnerTexts();
+  const before = readFileSync(join(work, "broken/report.html"), "utf8");
+  const elsewhere = mkdtempSync(join(work, "elsewhere-"));
+  const shell = (command) => spawnSync("sh", ["-c", command], { cwd: elsewhere, env: { ...process.env, FOGCHECK_PROXY: "exp2-as-exp" } });
+  assert.match(String(shell(rerun).stdout), /Matches EXP; EXP2 was asked for/);
+  assert.match(String(shell(`${repro} && cc repro.c && ./a.out`).stdout), /WRONG[^]*FAIL/);
+  assert.equal(readFileSync(join(work, "broken/report.html"), "utf8"), before);
+});
+
 test("a state case shows expected beside actual, and every kept page opens", async () => {
   await open("mesa", "#state.group.source");
   assert.match(await text("#calls .wrong"), /glGetFloatv\(GL_FOG_COORD_SRC.*\s+GL_FRAGMENT_DEPTH\s+✕ GL_FOG_COORD/);
@@ -144,6 +157,7 @@ test("search and filters work by keyboard among 20,000 cases, and text stays tex
   const evil = "</script><img src=x onerror=alert(1)> /*DATA*/ <!--";
   const many = results("mesa");
   many.driver.renderer = evil;
+  delete many.findings;
   many.cases = Array.from({ length: 20000 }, (_, i) => ({ name: `c${i}`, rule: "EQ-EXP", status: i % 4 ? "Pass" : "Fail", outcome: i % 4 ? "Pass" : "Fail", description: evil, log: evil }));
   writeFileSync(join(work, "many.json"), JSON.stringify(many));
   fogcheck("many", ["report", "many.json"]);

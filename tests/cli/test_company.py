@@ -20,7 +20,7 @@ class Company(CliTest):
     def test_right_fog_on_a_wrong_picture_warns_and_names_the_fault(self):
         for behaviour, fault in (("dim", "the colours are wrong"), ("shifted", "other pixels are covered than are due"), ("clear-without-alpha", "alpha is wrong")):
             self.assertEqual(self.judge(behaviour, wall("a"), code=0), {"a": ("Warn", fault)})
-            self.assertIn(f"fog is right, but {fault} with fog off too", self.text)
+            self.assertIn(f"Warnings outside fog\n  * With fog off too, {fault} (1 case)", self.text)
 
     def test_a_picture_that_cannot_show_fog_fails_under_no_rule(self):
         self.assertEqual(self.judge("draws-nothing", wall("a"), wall("b", **COMPANY), code=1),

@@ -4,9 +4,11 @@ import re
 
 from support import PROXY, CliTest
 
-MESA_FAULTS = {"bitmaps and pixel rectangles were fogged as if at distance 0", "the colour sum was not clamped before fog",
-               "the absolute value of the fog coordinate was used", "wide points are rightly fogged, but out of place",
-               "the vertex's colour was not clamped before fog", "outside fog, as it happens with fog off too: the driver crashes"}
+MESA_FAULTS = ("Bitmaps and pixel rectangles were fogged as if at distance 0", "The colour sum was not clamped before fog",
+               "The absolute value of the fog coordinate was used", "Wide points are rightly fogged, but out of place",
+               "The vertex's colour was not clamped before fog", "With fog off too, the driver crashes",
+               "Fog was interpolated with no perspective correction, with line stipple",
+               "In some scenes, with fog off too, other pixels are covered than are due, with wide points")
 
 
 class Explore(CliTest):
@@ -16,14 +18,12 @@ class Explore(CliTest):
     def test_mesa_shows_its_real_faults_only(self):
         for rasteriser in ("llvmpipe", "softpipe"):
             found = self.causes(self.fogcheck("explore", "--seed", "3", "--count", "1000", env={"GALLIUM_DRIVER": rasteriser}, code=1))
-            # In some company, Mesa's unfogged pixel rectangles get no cause.
-            others = {cause for cause, path in found.items() if "draw_pixels" not in (self.dir / path).read_text()}
-            self.assertGreater(len(others), 1)
-            self.assertLessEqual(others, MESA_FAULTS)
+            self.assertGreater(len(found), 2)
+            self.assertEqual([cause for cause in found if not cause.startswith(MESA_FAULTS)], [])
 
     def test_a_failure_is_shrunk_to_a_case_that_still_fails(self):
         explore = lambda: self.fogcheck("explore", "--count", "100", *PROXY, env={"FOGCHECK_PROXY": "exp2-as-exp"}, code=1)
-        path = self.dir / self.causes(explore())["matches EXP; EXP2 was asked for"]
+        path = self.dir / self.causes(explore())["Matches EXP; EXP2 was asked for"]
         saved = path.read_text()
         self.assertEqual(len(json.loads(saved)["steps"]), 1)
         self.assertNotRegex(json.dumps({**json.loads(saved), "description": ""}), r"\.\d*[1-9]\d{5}")

@@ -46,10 +46,15 @@ class Images(CliTest):
         srgb = lambda value: 12.92 * value if value < 0.0031308 else 1.055 * value ** (1 / 2.4) - 0.055
         for content, cause in ((png(picture()[::-1], 6), "upside down"), (png(picture(encode=srgb), 6), "sRGB-encoded"),
                                (png([row[::-1] for row in picture()], 6), "mirrored"), (png(picture(encode=lambda v: v ** (1 / 2.2)), 6), "gamma of 2.2"),
-                               (png([[(*p[:3], 0) for p in row] for row in picture()], 6), "only alpha"), (png([[(0,) * 4] * 64] * 64, 6), "nothing was drawn"),
+                               (png([[(*p[:3], 0) for p in row] for row in picture()], 6), "only alpha"), (png([[(0,) * 4] * 64] * 64, 6), "all black"),
                                (png(picture()[:32], 6), "the image is 64x32, and the case is 64x64"), (b"GIF89a and so on", "not a readable PNG"),
                                (png(picture(), 6)[:150], "cut short"), (png(picture(), 6, size=(60000, 60000)), "past the limit of 4096")):
-            self.assertIn(cause, self.check(content, code=1).split("New failures")[1])
+            self.assertIn(cause, self.check(content, code=1).split("New failures")[1].replace("* O", "* o"))
+
+    def test_antialiasing_is_named(self):
+        rows = picture()
+        rows[32] = [tuple(sample // 2 for sample in pixel[:3]) + (255,) for pixel in rows[32]]
+        self.assertIn("Edges are antialiased, and the rest is right", self.check(png(rows, 6), code=1))
 
     def test_an_absent_image_is_missing_and_can_be_baselined(self):
         self.write_cases(wall("a"), wall("b"))

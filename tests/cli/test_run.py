@@ -28,7 +28,7 @@ class Run(CliTest):
 
     def test_a_fault_is_told_in_plain_words(self):
         text = self.fogcheck("run", *PROXY, "--filter", "eq.ramp.*", env={"FOGCHECK_PROXY": "exp2-as-exp"}, code=1)
-        self.assertIn("* matches EXP; EXP2 was asked for (1 case: eq.ramp.exp2)\n      EQ-EXP2: Under EXP2", text)
+        self.assertIn("* Matches EXP; EXP2 was asked for (1 case)\n      EQ-EXP2: Under EXP2", text)
         self.assertEqual((self.out / "failures.csv").read_text(), "eq.ramp.exp2,Fail\n")
 
     def test_all_bad_cases_are_listed_before_anything_is_drawn(self):
@@ -128,12 +128,12 @@ class Run(CliTest):
         for name in ("failures.csv", "summary.md"):
             self.write(self.out / name, (self.out / name).read_text() + "mine,Fail\n")
         run()
-        self.assertEqual(sorted(path.name for path in self.out.iterdir() if "mine,Fail" in path.read_text()), ["failures.old.csv", "summary.md"])
+        self.assertEqual(sorted(path.name for path in self.out.iterdir() if path.is_file() and "mine,Fail" in path.read_text()), ["failures.old.csv", "summary.md"])
 
     def test_the_command_to_rerun_keeps_the_choice_of_driver_and_no_other_variable(self):
         self.fogcheck("run", self.write_cases(wall("a")), env={"GALLIUM_DRIVER": "softpipe", "MESA_TOKEN": "hush"})
         page = (self.out / "report.html").read_text()
-        self.assertIn("env 'GALLIUM_DRIVER=softpipe' fogcheck", page)
+        self.assertIn(f"'GALLIUM_DRIVER=softpipe' {FOGCHECK}", page)
         self.assertNotIn("hush", page)
 
     def test_a_given_library_shares_no_shader_cache(self):

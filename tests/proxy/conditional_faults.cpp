@@ -73,7 +73,8 @@ std::vector<Condition> conditions() {
           {"rescale", "normals", "rescale normal", on(GL_RESCALE_NORMAL)},
           {"scissor", "scissor", "the scissor test", on(GL_SCISSOR_TEST)},
           {"stencil", "stencil", "the stencil test", on(GL_STENCIL_TEST)},
-          {"clip-plane", "clip", "a clip plane", [](const DrawCall& draw) { return on(GL_CLIP_PLANE0)(draw) || on(GL_CLIP_PLANE2)(draw); }},
+          {"clip-plane", "clip", "a clip plane",
+           [](const DrawCall& draw) { return on(GL_CLIP_PLANE0)(draw) || on(GL_CLIP_PLANE2)(draw); }},
           {"alpha-test", "alpha", "the alpha test", on(GL_ALPHA_TEST)},
           {"depth-test", "depth", "the depth test", on(GL_DEPTH_TEST)},
           {"depth-clamp", "view", "depth clamp", on(GL_DEPTH_CLAMP)},
@@ -85,14 +86,16 @@ std::vector<Condition> conditions() {
           {"samples", "target", "multisampling", differs(GL_SAMPLES, 0)},
           {"two-buffers", "target", "two draw buffers", differs(GL_DRAW_BUFFER1, GL_NONE)},
           {"list", "list", "in a display list", [](const DrawCall& draw) { return draw.in_list; }},
-          {"perspective", "projection", "perspective", [](const DrawCall&) {
-            std::array<GLfloat, 16> matrix{};
-            REAL(glGetFloatv)(GL_PROJECTION_MATRIX, matrix.data());
-            return matrix[11] != 0;
-          }},
+          {"perspective", "projection", "perspective",
+           [](const DrawCall&) {
+             std::array<GLfloat, 16> matrix{};
+             REAL(glGetFloatv)(GL_PROJECTION_MATRIX, matrix.data());
+             return matrix[11] != 0;
+           }},
           {"culling", "culling", "culling", on(GL_CULL_FACE)},
           {"color-sum", "sum", "the colour sum", on(GL_COLOR_SUM)},
-          {"lines", "primitive", "lines", [](const DrawCall& draw) { return draw.primitive >= GL_LINES && draw.primitive <= GL_LINE_STRIP; }},
+          {"lines", "primitive", "lines",
+           [](const DrawCall& draw) { return draw.primitive >= GL_LINES && draw.primitive <= GL_LINE_STRIP; }},
           {"vertex-array-object", "arrays", "vertex array object", differs(GL_VERTEX_ARRAY_BINDING, 0)}};
 }
 

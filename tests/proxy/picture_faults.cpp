@@ -93,7 +93,8 @@ std::vector<Behaviour> equation_faults() {
       changed("end-truncated", "range-truncated", GL_FOG_END, [](GLfloat e) { return std::trunc(e); }),
       lost_when("inverted-switched-off", "start beyond end",
                 [](const DrawCall&) { return is(GL_FOG_MODE, GL_LINEAR) && get(GL_FOG_START) > get(GL_FOG_END); }),
-      lost_when("zero-density-switches-off", "a density of 0", [](const DrawCall&) { return get(GL_FOG_DENSITY) == 0; })};
+      lost_when("zero-density-switches-off", "a density of 0",
+                [](const DrawCall&) { return get(GL_FOG_DENSITY) == 0; })};
 }
 
 std::vector<Behaviour> distance_faults() {
@@ -158,7 +159,8 @@ std::vector<Behaviour> route_faults() {
           lost_when("lost-on-instances", "through glDrawArraysInstanced", route(Route::Instanced)),
           lost_when("lost-on-base-vertex", "through glDrawElementsBaseVertex", route(Route::BaseVertex)),
           lost_when("lost-on-rect", "through glRect", route(Route::Rect)),
-          lost_when("lost-when-unfilled", "unfilled polygons", [](const DrawCall&) { return !is(GL_POLYGON_MODE, GL_FILL); }),
+          lost_when("lost-when-unfilled", "unfilled polygons",
+                    [](const DrawCall&) { return !is(GL_POLYGON_MODE, GL_FILL); }),
           lost_when("lost-without-depth-writes", "depth writes masked",
                     [](const DrawCall&) { return get(GL_DEPTH_WRITEMASK) == 0; }),
           lost_when("lost-with-color-mask", "a colour mask",
@@ -169,7 +171,8 @@ std::vector<Behaviour> route_faults() {
           lost_with("lost-with-two-sides", "two sided", GL_LIGHT_MODEL_TWO_SIDE),
           lost_when("lost-when-flat", "flat shading", [](const DrawCall&) { return is(GL_SHADE_MODEL, GL_FLAT); }),
           lost_when("lost-when-fastest", "FASTEST", [](const DrawCall&) { return is(GL_FOG_HINT, GL_FASTEST); }),
-          lost_when("lost-without-depth-test", "without the depth test", [](const DrawCall&) { return get(GL_DEPTH_TEST) == 0; }),
+          lost_when("lost-without-depth-test", "without the depth test",
+                    [](const DrawCall&) { return get(GL_DEPTH_TEST) == 0; }),
           lost_with("lost-with-texture", "texture 2d", GL_TEXTURE_2D),
           lost_with("lost-with-lighting", "lighting", GL_LIGHTING),
           lost_with("lost-with-blend", "blending", GL_BLEND),
@@ -180,12 +183,12 @@ std::vector<Behaviour> route_faults() {
                   [](const DrawCall&) {
                     if (is(GL_FOG_COORD_SRC, GL_FOG_COORD)) override_enable(GL_RASTERIZER_DISCARD, true);
                   }),
-          stale("stale-enable", "stale", GL_FOG),
-          stale("stale-mode", "stale", GL_FOG_MODE),
-          stale("stale-density", "stale", GL_FOG_DENSITY),
-          stale("stale-start", "stale", GL_FOG_START),
-          stale("stale-end", "stale", GL_FOG_END),
-          stale("stale-color", "stale", GL_FOG_COLOR)};
+          stale("stale-enable", "stale-enabled", GL_FOG),
+          stale("stale-mode", "stale-mode", GL_FOG_MODE),
+          stale("stale-density", "stale-density", GL_FOG_DENSITY),
+          stale("stale-start", "stale-start", GL_FOG_START),
+          stale("stale-end", "stale-end", GL_FOG_END),
+          stale("stale-color", "stale-color", GL_FOG_COLOR)};
 }
 
 std::vector<Behaviour> program_faults() {

@@ -122,11 +122,11 @@ void hook_lists() {
     end_draw();                                  \
   })
 
-#define HOOK_PIXELS(function) \
-  HOOK(function, [](auto... arguments) { \
+#define HOOK_PIXELS(function)                       \
+  HOOK(function, [](auto... arguments) {            \
     begin_draw(DrawCall::Route::Pixels, GL_BITMAP); \
-    REAL(function)(arguments...); \
-    end_draw(); \
+    REAL(function)(arguments...);                   \
+    end_draw();                                     \
   })
 
 void hook_common_calls() {

@@ -47,7 +47,18 @@ struct FogCall {
 };
 
 struct DrawCall {
-  enum class Route : unsigned char { Immediate, Arrays, Elements, RangeElements, Multi, Instanced, BaseVertex, Rect, Mesh, Pixels };
+  enum class Route : unsigned char {
+    Immediate,
+    Arrays,
+    Elements,
+    RangeElements,
+    Multi,
+    Instanced,
+    BaseVertex,
+    Rect,
+    Mesh,
+    Pixels
+  };
   Route route;
   GLenum primitive;
   bool in_list = false;

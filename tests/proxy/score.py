@@ -29,8 +29,7 @@ def judge(found, label):
         return len(found) == 1, []
     own = DESCRIPTIONS if causes == "?" else set(causes.split())
     when = set(found[0]["when"]) - SPARED if found else set()
-    # The parameter that goes stale is part of the effect.
-    is_right = len(found) == 1 and ids[0] in own and (when == set(filter(None, conditions.split(","))) or causes == "stale")
+    is_right = len(found) == 1 and ids[0] in own and when == set(filter(None, conditions.split(",")))
     return is_right, [one for one in ids if one not in own | DESCRIPTIONS]
 
 

@@ -45,9 +45,11 @@ def main():
     rng = random.Random(sys.argv[-1])
     drivers = [draw_driver(rng, kind) for _ in range(int(sys.argv[3]))] if kind in ("pairs", "mixed") else sys.argv[2:]
     plain, caught, right = run(""), 0, 0
+    # Looking into Mesa's own crashes would take a fifth of each run.
+    spared = [f"--exclude={case['name']}" for case in plain["cases"] if case["status"] == "Crash"]
     for driver in drivers:
         bugs = driver.split("+")
-        found = new_findings(run(f"when:{driver}"), plain)
+        found = new_findings(run(f"when:{driver}", *spared), plain)
         is_right = len(found) == len(bugs) and all(any(tells(finding, bug) for finding in found) for bug in bugs)
         caught += any(finding["blame"] == "fog" for finding in found)
         right += is_right

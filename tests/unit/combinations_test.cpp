@@ -41,11 +41,11 @@ TEST(Combinations, LoseNoOtherPairToASkipOrToAnotherPath) {
 
 TEST(Combinations, KeepTheirNames) {
   const auto cases = combination_cases(2);
-  const auto found = std::ranges::find(cases, "with.f0970c63", &Case::name);
+  const auto found = std::ranges::find(cases, "with.f03201f7", &Case::name);
   ASSERT_NE(found, cases.end()) << "a new row must take the next edition";
-  EXPECT_EQ(found->description,
-            "Fog with LINEAR, eye_depth, DONT_CARE, orthographic, no_modelview, triangles, usual_route, sample_mask, "
-            "ati_fragment_shader.");
+  EXPECT_EQ(
+      found->description,
+      "Fog with EXP, eye_depth, DONT_CARE, perspective, moved, triangles, usual_route, program_pipeline, combine3.");
 }
 
 TEST(Combinations, AreSoundWhenDrawnAtRandom) {

@@ -256,11 +256,12 @@ TEST(Diagnosis, SaysWhatWasDrawnInstead) {
   const std::array<const char*, 3> rows[] = {
       {R"("density": 0.1)", R"("enabled": false)", "cause: fog was not applied\n"},
       {R"("mode": "exp2", "density": 0.05)", R"("density": 0.05)", "cause: matches EXP; EXP2 was asked for\n"},
-      {R"("density": 0.3)", R"("density": 0.4328)", "cause: density acts as 0.433, which is 0.3 x log2(e)\n"},
-      {R"("density": 0.05)", R"("density": 0.06)", "cause: density acts as 0.06"},
-      {R"("mode": "linear", "start": 50, "end": 10)", R"("enabled": false)", "cause: inverted fog was switched off\n"},
+      {R"("density": 0.3)", R"("density": 0.4328)", "cause: density acts as log2(e) times what was set\n"},
+      {R"("density": 0.05)", R"("density": 0.06)", "cause: density acts as 1.2 times what was set"},
+      {R"("mode": "linear", "start": 10, "end": 50)", R"("mode": "linear", "start": 10, "end": 55)",
+       "cause: end acts as 1.1 times"},
       {R"("mode": "linear", "start": 10, "end": 50)", R"("mode": "linear", "start": 20, "end": 40)",
-       "cause: start and end act as 20 and 40"}};
+       "start and end act as 20 and 40"}};
   for (const auto& [asked, drawn, sentence] : rows)
     EXPECT_THAT(explain(ramp_case(asked), nominal_image(ramp_case(drawn))).text, HasSubstr(sentence));
 }
@@ -275,7 +276,7 @@ TEST(Diagnosis, MeasuresTheDensityWithADepthTestAndThroughBlending) {
   };
   for (const auto* state : {"depth_test", "blend"}) {
     EXPECT_THAT(explain(floor(state, "0.008"), nominal_image(floor(state, "0.0088"))).text,
-                HasSubstr("which is 0.008 x 1.1\n"))
+                HasSubstr("density acts as 1.1 times what was set\n"))
         << state;
   }
 }
@@ -284,9 +285,9 @@ TEST(Diagnosis, LeavesTheVerdictWhenItRunsOutOfTime) {
   const Observation unfogged{nominal_image(ramp_case(R"("enabled": false)"))};
   const Reference reference(exp_ramp(), gl_driver(21), unfogged.image.bits);
   const auto judgement = reference.judge(unfogged.image);
-  const auto hurried = diagnose(reference, unfogged, judgement, std::chrono::seconds(-1));
-  EXPECT_TRUE(hurried.ran_out_of_time && hurried.causes.empty() && !hurried.symptoms.empty());
-  EXPECT_FALSE(diagnose(reference, unfogged, judgement).causes.empty());
+  const auto hurried = diagnose(reference, unfogged, judgement, {}, std::chrono::seconds(-1));
+  EXPECT_TRUE(hurried.ran_out_of_time && hurried.causes.front().only_describes() && !hurried.symptoms.empty());
+  EXPECT_TRUE(diagnose(reference, unfogged, judgement).is_bare());
 }
 
 TEST(Diagnosis, ChoosesNoneOfSeveralThatFitOneFlatColor) {

@@ -14,12 +14,11 @@ using enum Status;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-CaseResult result(const std::string& name, Status outcome, std::vector<Cause> causes = {},
-                  std::vector<int> symptoms = {}) {
+CaseResult result(const std::string& name, Status outcome, std::vector<Cause> causes = {}) {
   CaseResult made;
   made.name = name;
   made.status = *(made.outcome = outcome);
-  made.evidence = {std::move(causes), std::move(symptoms)};
+  made.evidence = {std::move(causes)};
   return made;
 }
 
@@ -57,7 +56,11 @@ TEST(Baseline, FromJsonNoticesAnotherDiagnosis) {
   const auto baseline = write_results_json(before);
   EXPECT_EQ(status_under(baseline, before.cases[0]), ExpectedFail);
   EXPECT_EQ(status_under(baseline, result("a", Fail, {{"alpha-fogged", "alpha was fogged"}})), Fail);
-  EXPECT_EQ(status_under(baseline, result("a", Fail)), Fail);
+  auto unexplained = result("a", Fail);
+  unexplained.signature = "9 bad pixels, the worst 3";
+  EXPECT_EQ(status_under(baseline, unexplained), Fail);
+  before.cases = {result("a", Fail, {{"not-applied-to-points", "as 0.1.0 had it"}})};
+  EXPECT_EQ(status_under(write_results_json(before), result("a", Fail, {{"not-applied", ""}})), ExpectedFail);
 }
 
 TEST(Baseline, SurvivesWindowsAndSpreadsheets) {
@@ -79,33 +82,31 @@ TEST(Baseline, RefusesWhatIsAmbiguous) {
     EXPECT_THAT([&] { read_baseline(row.first); }, ThrowsMessage<InputError>(HasSubstr(row.second)));
 }
 
-TEST(Diagnoses, GoToTheCauseThatExplainsMostAndNotToChance) {
-  const Cause real{"real", "r"}, chance{"chance", "c"}, fit{"fit", "f", 1.3};
-  std::vector cases = {result("a", Fail, {chance, real}, {1}), result("b", Fail, {real}, {1, 2, 3, 4}),
-                       result("c", Fail, {real}, {5}),         result("d", Fail, {chance}, {6}),
-                       result("e", Fail, {fit}, {7}),          result("f", Fail, {}, {8})};
-  choose_diagnoses(cases);
-  std::string ids;
-  for (const auto& one : cases) ids += one.diagnosis.value_or(Cause{"-", ""}).id + ' ';
-  EXPECT_EQ(ids, "real real real - - - ");
-}
-
-TEST(Diagnoses, OnlyDescribeABareImageAndListWhatFitsOneFlatColor) {
-  const Cause one{"one", "first"}, other{"other", "second"}, bare{"bare", "no fog", {}, {}, Cause::Breadth::Symptom};
-  const auto said = [](std::vector<CaseResult> cases) {
-    Results results;
-    choose_diagnoses(cases);
-    results.cases = std::move(cases);
-    return summarise(results).findings.at(0).sentence;
-  };
-  EXPECT_EQ(said({result("a", Fail, {one}, {1})}), "first");
-  EXPECT_EQ(said({result("a", Fail, {one, bare}, {1, 2, 3, 4})}), "no fog");
-  EXPECT_THAT(said({result("a", Fail, {one, other}, {1})}), testing::MatchesRegex(".*no known cause.*first.*second.*"));
+TEST(Findings, AreToldInOneSentenceAndJoinAcrossShards) {
+  const Finding dark{.what = "the fog colour acts as 0.7 times what was set",
+                     .when = {"lighting", "EXP", "in a display list"},
+                     .cases = {"a"},
+                     .id = "color-scaled",
+                     .fitted = 0.7};
+  EXPECT_EQ(dark.headline(), "The fog colour acts as 0.7 times what was set, with lighting and EXP, in a display list");
+  EXPECT_EQ((Finding{"glGetBooleanv wrote nothing", {"through glGetBooleanv"}}.headline()),
+            "glGetBooleanv wrote nothing");
+  auto same = dark, darker = dark, elsewhere = dark;
+  same.cases = {"b"};
+  darker.fitted = 0.5;
+  elsewhere.when = {"lighting"};
+  std::vector<Finding> all;
+  for (const auto& one : {dark, same, darker, elsewhere}) add_finding(all, one);
+  ASSERT_EQ(all.size(), 3);
+  EXPECT_THAT(all[0].cases, testing::ElementsAre("a", "b"));
 }
 
 TEST(Results, OfFormat1StillOpenWhole) {
   const auto text = read_file(FOGCHECK_SOURCE_DIR "/tests/data/format-1/results.json", limits::results_file_bytes);
-  EXPECT_EQ(nlohmann::json::parse(write_results_json(read_results_json(text))), nlohmann::json::parse(text));
+  auto again = nlohmann::json::parse(write_results_json(read_results_json(text)));
+  EXPECT_THAT(again["findings"].dump(), HasSubstr("state.group.source"));
+  again.erase("findings");
+  EXPECT_EQ(again, nlohmann::json::parse(text));
   EXPECT_EQ(read_baseline(text).size(),
             read_baseline(read_file(FOGCHECK_SOURCE_DIR "/tests/data/format-1/results.csv", 1U << 20)).size());
   EXPECT_THAT([] { read_results_json(R"({"format": 2, "driver": {}})"); },

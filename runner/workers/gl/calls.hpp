@@ -64,8 +64,6 @@ inline constexpr int samples_per_pixel = 4;
 /// No GL function: it makes a second context current (1), or the first again (0).
 inline constexpr const char* switch_context = "switch_context";
 
-
-
 struct CallPlan {
   std::vector<Buffer> buffers;
   std::vector<Call> setup;

@@ -140,7 +140,8 @@ std::string GlApi::first_to_raise(const std::vector<Call>& calls, std::vector<Bu
   std::string culprit;
   for (auto first = calls.begin(); first != calls.end();) {
     // No error can be asked for between Begin and End.
-    const auto last = first->function == "glBegin" ? std::ranges::find(first, calls.end(), "glEnd", &Call::function) : first;
+    const auto last =
+        first->function == "glBegin" ? std::ranges::find(first, calls.end(), "glEnd", &Call::function) : first;
     run({first, last + 1}, buffers);
     if (GL_CALL(glGetError)() != GL_NO_ERROR && culprit.empty())
       culprit = last == first ? first->function + first->suffix : "a call inside Begin/End";
@@ -203,7 +204,6 @@ Driver GlApi::describe(bool es1) {
   const bool has_stencil = integer(GL_STENCIL_BITS) > 0;
   const bool has_samples = !es1 && driver.version >= 30 && integer(GL_MAX_SAMPLES) >= samples_per_pixel;
   for (const auto& row : all_company()) {
-    
     if ((has_stencil || row.family != "stencil") && (has_samples || !row.has_samples()))
       offer_row(row.needs, feature_of(row.company));
   }

@@ -49,7 +49,8 @@ class GlRenderer final : public Renderer {
       const auto own = gl_.first_to_raise(plan.steps[i].calls, plan.buffers);
       auto& reading = readings[i];
       if (reading.error != scene.steps[i].stated_error) reading.call = culprit.empty() ? own : culprit;
-      if (reading.error == gl::no_error && plan.steps[i].calls.size() <= 3 && scene.steps[i].stated_error != gl::no_error)
+      if (reading.error == gl::no_error && plan.steps[i].calls.size() <= 3 &&
+          scene.steps[i].stated_error != gl::no_error)
         reading.call = plan.steps[i].calls.front().function;
       culprit.clear();
       const auto* program = std::get_if<UseProgram>(&scene.steps[i].action);

@@ -83,7 +83,8 @@ const platform* load(const PlatformOptions& options) {
   for (const auto& kind : kinds)
     if (driver.empty() && library_symbol(kind.telltale)) return kind.functions;
   throw std::runtime_error(driver.empty()
-                               ? options.library + " offers none of OSMesa, EGL and GLX. Give a libOSMesa.so, libEGL.so or libGL.so."
+                               ? options.library +
+                                     " offers none of OSMesa, EGL and GLX. Give a libOSMesa.so, libEGL.so or libGL.so."
                                : "unknown driver \"" + driver + "\". Use osmesa, egl or glx.");
 }
 
@@ -99,7 +100,9 @@ Platform::Platform(const PlatformOptions& options) : chosen_(load(options)) {
 }
 
 std::string Platform::name() const { return chosen_->name; }
-void Platform::new_context(int width, int height, bool color_index) const { chosen_->new_context(width, height, color_index); }
+void Platform::new_context(int width, int height, bool color_index) const {
+  chosen_->new_context(width, height, color_index);
+}
 void Platform::resize(int width, int height) const { chosen_->resize(width, height); }
 void Platform::use_spare_context(bool spare) const { chosen_->use_spare_context(spare); }
 void* Platform::find(const char* function) const { return find_function(chosen_, function); }

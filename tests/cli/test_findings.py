@@ -1,0 +1,72 @@
+"""One bug, one finding: what happens, when, and how to see it again."""
+import json
+import shutil
+
+from support import PROXY, CliTest, wall
+
+COMPANY = {"with": ["texture_2d", "directional_light", "scissor", "stencil"]}
+
+
+class Findings(CliTest):
+    def find(self, behaviour, *arguments):
+        self.env = {"FOGCHECK_PROXY": behaviour}
+        self.text = self.fogcheck("run", *PROXY, *arguments, env=self.env, code=1)
+        return [(finding["what"], finding["when"]) for finding in self.results()["findings"]]
+
+    def test_further_scenes_find_what_one_case_cannot_tell(self):
+        found = self.find("when:dark:lighting:exp", self.write_cases(wall("a", **COMPANY)))
+        self.assertEqual(found, [("the fog colour acts as 0.7 times what was set", ["lighting", "EXP"])])
+        for text in (self.text, *((self.out / name).read_text() for name in ("summary.md", "junit.xml", "report.html"))):
+            self.assertIn("The fog colour acts as 0.7 times what was set, with lighting and EXP", text)
+        self.assertEqual(json.loads((self.out / "findings/01.json").read_text())["with"], ["directional_light"])
+
+    def test_the_saved_case_and_its_reproducer_fail_on_that_driver_only(self):
+        self.find("exp2-as-exp", "--filter", "eq.*")
+        self.call("cc", "-Wall", "-Werror", self.out / "findings/01.c", "-o", "repro")
+        for env, code in ((self.env, 1), ({}, 0)):
+            self.call("./repro", env=env, code=code)
+            self.fogcheck("run", self.out / "findings/01.json", *PROXY, "--out", "again", env=env, code=code)
+
+    def test_files_of_earlier_findings_go_unless_they_were_edited(self):
+        self.find("exp2-as-exp", "--filter", "eq.ramp.*")
+        self.write(self.out / "findings/01.c", (self.out / "findings/01.c").read_text() + "/* mine */")
+        self.fogcheck("run", "--filter", "eq.ramp.*")
+        self.assertEqual([path.name for path in (self.out / "findings").iterdir()], ["01.c"])
+
+    def test_faults_in_state_are_told_as_facts(self):
+        for behaviour, pattern, finding in (
+                ("get-double-writes-nothing", "state.get.[de]*", ("glGetDoublev wrote nothing", ["through glGetDoublev"])),
+                ("list-replays-as-color", "list.[fs][oe][rt]*.[em]*", ("the value went to FOG_COLOR", ["in a display list"])),
+                ("pop-keeps-density", "state.group.de*", ("glPopAttrib did not restore FOG_DENSITY", ["after a pop"]))):
+            self.assertEqual(self.find(behaviour, "--filter", pattern, "--filter", "state.set.queried.*"), [finding])
+        self.assertEqual(self.find("", "--filter", "error.no-effect.array.stride")[0][0], "a call raised the error and stored the value anyway")
+
+    def test_an_error_names_its_call_and_a_log_reaches_the_terminal(self):
+        self.assertIn("(glUseProgram) raised GL_INVALID_OPERATION", self.find("refuses-shaders", "--filter", "shader.vertex.glsl.exp")[0][0])
+        self.assertRegex(self.text, r"New failures outside fog\n(.*\n)* +\| .*no shaders today")
+
+    def test_a_log_has_findings_and_no_line_for_each_case(self):
+        self.assertEqual(self.find("never-applied", "--filter", "eq.*"), [("fog was not applied", [])])
+        self.assertLess(len(self.text.splitlines()), 20)
+        self.assertNotIn("Largest error", self.text)
+        failing = {name for name, status in self.statuses().items() if status == "Fail"}
+        self.assertEqual(set(self.results()["findings"][0]["cases"]), failing)
+
+    def test_shards_have_the_findings_of_the_whole(self):
+        whole = self.find("density-4-percent-high", "--filter", "eq.*")
+        cases = sorted(self.results()["findings"][0]["cases"])
+        for shard in (1, 2):
+            self.fogcheck("run", *PROXY, "--filter", "eq.*", "--shard", f"{shard}/2", "--out", shard, env=self.env, code=1)
+        self.fogcheck("report", "1", "2", code=1)
+        self.assertEqual([(one["what"], one["when"], sorted(one["cases"])) for one in self.results()["findings"]], [(*whole[0], cases)])
+
+    def test_a_reproducer_finds_what_its_library_depends_on(self):
+        self.write("lib/part.c", "int part(void) { return 0; }")
+        self.write("layer.c", "int part(void); void glFogf(unsigned name, float value) { part(); }")
+        self.call("cc", "-shared", "-fPIC", "lib/part.c", "-o", "lib/libpart.so")
+        self.call("cc", "-shared", "-fPIC", "layer.c", "-o", "layer.so", "-Llib", "-Wl,--no-as-needed", "-lpart", "-lEGL")
+        self.fogcheck("run", "--library", "layer.so", "--filter", "eq.wall.linear", env={"LD_LIBRARY_PATH": "lib"}, code=1)
+        self.call("cc", self.out / "findings/01.c", "-o", "repro")
+        self.assertIn("<-- WRONG", self.call("sh", "-c", 'cd / && "$0"', self.dir / "repro", code=1))
+        shutil.rmtree(self.dir / "lib")
+        self.assertIn("cannot load", self.call("./repro", code=2))

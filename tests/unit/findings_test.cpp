@@ -1,0 +1,104 @@
+#include "reference/findings/findings.hpp"
+
+#include <deque>
+#include <random>
+
+#include "reference/findings/separate.hpp"
+#include "tests/unit/support.hpp"
+
+namespace fogcheck::test {
+namespace {
+
+using testing::ElementsAre;
+
+TEST(Conditions, AreTheOnesThatWerePlanted) {
+  std::mt19937 random(1);
+  std::vector<Facts> features;
+  for (const char* name :
+       {"lighting", "texturing", "blending", "culling", "dithering", "flat shading", "lines", "points"})
+    features.push_back(fact(name, Rank::Broad));
+  for (int round = 0; round < 50; ++round) {
+    std::ranges::shuffle(features, random);
+    const When planted{features[0] | (round % 2 ? features[1] : Facts()), round % 3 ? Facts() : features[2]};
+    std::vector<Facts> failures, passes;
+    for (int i = 0; i < 300; ++i) {
+      Facts facts;
+      for (const auto& one : features) facts |= random() % 2 ? one : Facts();
+      (planted.holds(facts) ? failures : passes).push_back(facts);
+    }
+    EXPECT_EQ(separate(failures.front(), failures, passes).value().when.words(), planted.words());
+  }
+}
+
+TEST(Conditions, PreferTheBroadAndAreNoneWhereAPassIsJustAlike) {
+  const auto strip = fact("lines", Rank::Broad) | fact("GL_LINE_STRIP");
+  const std::vector failures = {strip}, passes = {fact("points", Rank::Broad)};
+  EXPECT_THAT(separate(strip, failures, passes).value().when.words(), ElementsAre("lines"));
+  EXPECT_FALSE(separate(strip, failures, failures));
+}
+
+/// Ramps that are asked for in one way and drawn in another, with no further scenes to go by.
+class Ramps : public testing::Test {
+ protected:
+  void add(const std::string& asked, const std::string& drawn, const std::string& state = "{}") {
+    const auto ramp = [&](const std::string& fog) {
+      return make_case(R"("projection": {"ortho": [-1, 1, -1, 1, 0, 99]}, "fog": {)" + fog +
+                       R"(}, "steps": [{"set": )" + state +
+                       R"(}, {"draw": {"rect": [-1, -1, 1, 1], "z": [-2, -40], "color": [0.8, 0.6, 0.2]}}])");
+    };
+    const auto& the_case = cases_.emplace_back(ramp(asked));
+    const Observation observation{nominal_image(ramp(drawn))};
+    const auto ruling = rule_on(the_case, driver_, observation, {}, [] { return std::nullopt; });
+    const bool fails = ruling.judgement.grade == Grade::Fail;
+    trials_.push_back(
+        std::make_shared<Trial>(the_case, driver_, ruling, observation, JudgeOptions(),
+                                fails ? diagnose(*ruling.reference, observation, ruling.judgement) : Diagnosis()));
+  }
+
+  std::vector<std::string> told() {
+    std::vector<std::string> lines;
+    for (const auto& bug : find_bugs(trials_)) {
+      lines.push_back(bug.what + " x" + std::to_string(bug.members.size()));
+      for (const auto& condition : bug.when.words()) lines.back() += "; " + condition;
+    }
+    return lines;
+  }
+
+  static std::string fog(const std::string& density, const std::string& color = "0.2, 0.4, 0.6") {
+    return R"("density": )" + density + R"(, "color": [)" + color + "]";
+  }
+
+ private:
+  Driver driver_ = gl_driver(21);
+  std::deque<Case> cases_;
+  std::vector<std::shared_ptr<Trial>> trials_;
+};
+
+TEST_F(Ramps, APassThatCouldNotHaveShownABugAddsNoCondition) {
+  add(fog("0.04"), fog("0.05"));
+  add(R"("mode": "linear", "end": 50)", R"("mode": "linear", "end": 50)");
+  EXPECT_THAT(told(), ElementsAre("density acts as 1.25 times what was set x1"));
+}
+
+TEST_F(Ramps, OneThatCouldAddsOne) {
+  add(fog("0.04"), fog("0.05"), R"({"cull_face": true})");
+  add(fog("0.04"), fog("0.04"));
+  EXPECT_THAT(told(), ElementsAre("density acts as 1.25 times what was set x1; culling"));
+}
+
+TEST_F(Ramps, ASaturatedPictureJoinsTheBugThatPredictsIt) {
+  add(fog("0.04"), fog("0.04", "0.14, 0.28, 0.42"));
+  add(fog("50", "1, 0.8, 0"), fog("50", "0.7, 0.56, 0"));
+  EXPECT_THAT(told(), ElementsAre("the fog colour acts as 0.7 times what was set x2"));
+}
+
+TEST_F(Ramps, TwoBugsInOneCaseAreTwoFindings) {
+  add(fog("0.04"), fog("0.04", "0.14, 0.28, 0.42"));
+  add(fog("0.03"), fog("0.03", "0.14, 0.28, 0.42"));
+  add(fog("0.04"), fog("0.06", "0.14, 0.28, 0.42"), R"({"cull_face": true})");
+  EXPECT_THAT(told(), ElementsAre("the fog colour acts as 0.7 times what was set x3",
+                                  "density acts as 1.5 times what was set x1; culling"));
+}
+
+}  // namespace
+}  // namespace fogcheck::test
