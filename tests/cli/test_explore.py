@@ -8,7 +8,8 @@ MESA_FAULTS = ("Bitmaps and pixel rectangles were fogged as if at distance 0", "
                "The absolute value of the fog coordinate was used", "Wide points are rightly fogged, but out of place",
                "The vertex's colour was not clamped before fog", "With fog off too, the driver crashes",
                "Fog was interpolated with no perspective correction, with line stipple",
-               "In some scenes, with fog off too, other pixels are covered than are due, with wide points")
+               "With fog off too, other pixels are covered than are due, with wide points",
+               "With fog off too, other pixels are covered than are due, with unfilled polygons and wide points")
 
 
 class Explore(CliTest):
