@@ -25,7 +25,7 @@ if(FOGCHECK_BUILD_TOOL)
   install(TARGETS fogcheck-gl-worker DESTINATION ${FOGCHECK_WORKER_DIR})
   install(FILES docs/fogcheck.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
   install(FILES README.md CHANGELOG.md TYPE DOC)
-  install(DIRECTORY docs examples TYPE DOC PATTERN "*.1" EXCLUDE)
+  install(DIRECTORY docs examples TYPE DOC PATTERN "*.1" EXCLUDE PATTERN node_modules EXCLUDE)
   # The manual links to the cases.
   file(RELATIVE_PATH to_cases "/${CMAKE_INSTALL_DOCDIR}" "/${FOGCHECK_DATA_DIR}")
   file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/doc")

@@ -1,19 +1,19 @@
 find_package(hwy 1.0 REQUIRED)
 find_package(Threads REQUIRED)
 
-add_library(fogcheck_reference STATIC library.cpp work.cpp
+add_library(fogcheck_reference STATIC bare_function.cpp library.cpp work.cpp
   math/fog_math.cpp
   state/queries.cpp state/trace.cpp
   raster/assemble.cpp raster/clip.cpp raster/cover.cpp raster/coverage.cpp raster/depth.cpp raster/figures.cpp
   raster/geometry.cpp raster/hiding.cpp raster/screen.cpp raster/sheets.cpp raster/vertex.cpp
-  fog/allowed.cpp fog/color_buffer.cpp fog/color_index.cpp fog/control.cpp fog/fragments.cpp fog/lane_kernels.cpp
-  fog/lanes.cpp fog/law.cpp fog/legal.cpp fog/solver.cpp fog/stages.cpp fog/surface.cpp
-  judge/blame.cpp judge/check_steps.cpp judge/compare.cpp judge/inspector.cpp judge/judge.cpp judge/measure.cpp
+  fog/allowed.cpp fog/color_buffer.cpp fog/color_index.cpp fog/control.cpp fog/depth_view.cpp fog/fragments.cpp fog/lane_kernels.cpp
+  fog/lanes.cpp fog/law.cpp fog/legal.cpp fog/look_law.cpp fog/solver.cpp fog/stages.cpp fog/surface.cpp
+  judge/blame.cpp judge/capture.cpp judge/check_steps.cpp judge/compare.cpp judge/inspector.cpp judge/judge.cpp judge/measure.cpp
   judge/nominal.cpp judge/search.cpp judge/sureness.cpp judge/validate.cpp
-  diagnose/answers.cpp diagnose/cause.cpp diagnose/color_fit.cpp diagnose/curve_fit.cpp diagnose/detective.cpp
+  diagnose/answers.cpp diagnose/capture_mistakes.cpp diagnose/cause.cpp diagnose/color_fit.cpp diagnose/curve_fit.cpp diagnose/detective.cpp
   diagnose/diagnose.cpp diagnose/draw_facts.cpp diagnose/events.cpp diagnose/facts.cpp diagnose/faults.cpp
   diagnose/image_mistakes.cpp diagnose/lost_state.cpp
-  findings/candidates.cpp findings/docket.cpp findings/findings.cpp findings/join.cpp findings/separate.cpp
+  findings/candidates.cpp findings/docket.cpp findings/findings.cpp findings/join.cpp findings/recognise.cpp findings/separate.cpp
   findings/simplify.cpp findings/trial.cpp)
 add_library(fogcheck::reference ALIAS fogcheck_reference)
 fogcheck_target(fogcheck_reference)

@@ -1,6 +1,9 @@
 #include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
 
 #include "cases/format/load.hpp"
+#include "cases/format/read_look.hpp"
+#include "cases/scene/limits.hpp"
 #include "cases/scene/rules.hpp"
 #include "reference/findings/findings.hpp"
 #include "reference/include/fogcheck/fogcheck.hpp"
@@ -13,6 +16,17 @@ std::vector<Case> validated(LoadedCases loaded) {
   for (const auto& one : loaded.cases) std::ranges::move(validate(one), std::back_inserter(loaded.errors));
   if (!loaded.errors.empty()) throw InputError(fmt::format("{}", fmt::join(loaded.errors, "\n")));
   return std::move(loaded.cases);
+}
+
+std::shared_ptr<const Look> look_from(std::string_view text, const std::string& source, const std::string& name) try {
+  auto look = std::make_shared<Look>(read_look(parse_json(text, limits::values_per_file)));
+  check_look(*look);
+  if (look->name.empty()) look->name = name;
+  return look;
+} catch (const InputError& error) {
+  throw InputError(error.place.empty() ? fmt::format("{}: {}", source, error.what())
+                                       : fmt::format("{}:{}: {}: {}", source, locate(text, error.place).line,
+                                                     error.place, error.what()));
 }
 
 Ruling rule_on(const Case& the_case, const Image& image, const JudgeOptions& options) {
@@ -30,8 +44,35 @@ Case parse_case(std::string_view json) {
   return std::move(cases.front());
 }
 
-std::vector<Case> only_pictures(std::vector<Case> cases) {
-  std::erase_if(cases, [](const Case& one) { return !is_picture(one.scene); });
+std::vector<Case> only_pictures(std::vector<Case> cases, Pictures kinds) {
+  std::erase_if(cases, [&](const Case& one) { return !is_picture(one.scene, kinds); });
+  return cases;
+}
+
+std::shared_ptr<const Look> load_look(const std::string& file_or_name) {
+  const auto& shipped = shipped_looks();
+  std::vector<std::string_view> names;
+  for (const auto& [name, json] : shipped.items()) {
+    names.emplace_back(name);
+    if (folded(name) != folded(file_or_name)) continue;
+    return look_from(dump(json), name, name);
+  }
+  if (!std::filesystem::exists(file_or_name))
+    throw InputError(fmt::format("{}: there is no such file, and no shipped look has this name. {}", file_or_name,
+                                 suggestion(file_or_name, names)));
+  std::string text;
+  try {
+    text = read_file(file_or_name, limits::look_file_bytes);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", file_or_name, error.what()));
+  }
+  return look_from(text, file_or_name, std::filesystem::path(file_or_name).filename());
+}
+
+std::shared_ptr<const Look> parse_look(std::string_view json) { return look_from(json, "JSON", "unnamed"); }
+
+std::vector<Case> only_under(const std::shared_ptr<const Look>& look, std::vector<Case> cases) {
+  std::erase_if(cases, [&](const Case& one) { return reason_to_skip(one, look).has_value(); });
   return cases;
 }
 
@@ -51,6 +92,7 @@ Verdict judge_image(const Case& the_case, const Image& image, const JudgeOptions
 std::vector<ColorRange> allowed_pixel(const Case& the_case, int x, int y, const std::string& model) {
   if (x < 0 || y < 0 || x >= the_case.scene.width || y >= the_case.scene.height)
     throw InputError(fmt::format("pixel ({}, {}) is outside the picture.", x, y));
+  if (the_case.scene.capture) throw InputError("a capture has no geometry to draw.");
   const auto driver = image_driver(the_case.scene);
   const Reference reference(the_case, driver, driver.bits, {0, model});
   Solver solver(reference.fragments());
@@ -67,8 +109,8 @@ Explanation explain(const Case& the_case, const Image& image, const JudgeOptions
   const auto& verdict = ruling.judgement;
   if (verdict.grade == Grade::Pass)
     return {verdict.grade,
-            fmt::format("which fits {}",
-                        verdict.models.empty() ? "the case" : fmt::format("{}", fmt::join(verdict.models, ", ")))};
+            fmt::format("which fits {}", verdict.models.empty() ? (options.look ? "the look" : "the case")
+                                                                : fmt::format("{}", fmt::join(verdict.models, ", ")))};
   if (verdict.grade == Grade::Warn) return {verdict.grade, "with a warning: " + verdict.message};
   if (!verdict.outside_fog.empty())
     return {verdict.grade, fmt::format("which is wrong with fog off too: {}", verdict.outside_fog)};
@@ -82,7 +124,7 @@ Explanation explain(const Case& the_case, const Image& image, const JudgeOptions
                               ? bug.what
                               : "none is known; " + bug.what + (chance.empty() ? "" : "; " + chance),
                           verdict.message);
-  if (const auto rule = std::ranges::find(rules(), the_case.rule, &Rule::id); rule != rules().end())
+  if (const auto rule = std::ranges::find(rules(), the_case.rule, &Rule::id); rule != rules().end() && !options.look)
     text += fmt::format("\n    rule {}: {}", rule->id, rule->wording);
   return {verdict.grade, text};
 }

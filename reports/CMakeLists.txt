@@ -1,12 +1,13 @@
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(OpenEXR 3 REQUIRED)
 
-add_library(fogcheck_reports STATIC results/baseline.cpp results/detail.cpp results/findings.cpp results/fingerprint.cpp formats/html.cpp formats/junit.cpp
+add_library(fogcheck_reports STATIC results/baseline.cpp results/detail.cpp results/findings.cpp results/fingerprint.cpp formats/depth_file.cpp formats/html.cpp formats/junit.cpp
   results/merge.cpp formats/png.cpp results/results_json.cpp results/summary.cpp formats/text_formats.cpp)
 fogcheck_target(fogcheck_reports)
 fogcheck_embed(fogcheck_reports report_html html/report.html)
 fogcheck_embed(fogcheck_reports report_css html/report.css)
 fogcheck_embed(fogcheck_reports report_js html/dom.js html/planes.js html/viewer.js html/plot.js html/case.js
   html/overview.js html/list.js html/compare.js html/main.js)
-target_link_libraries(fogcheck_reports PUBLIC fogcheck_reference fmt::fmt PNG::PNG ZLIB::ZLIB PRIVATE pugixml::pugixml)
+target_link_libraries(fogcheck_reports PUBLIC fogcheck_reference fmt::fmt PNG::PNG ZLIB::ZLIB PRIVATE pugixml::pugixml OpenEXR::OpenEXR)

@@ -13,7 +13,8 @@ set_target_properties(fogcheck-gl-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${
 add_library(fogcheck_runner STATIC
   cli/command_cases.cpp cli/command_drivers.cpp cli/command_explore.cpp cli/command_repro.cpp cli/command_run.cpp
   cli/installation.cpp cli/output_folder.cpp cli/progress.cpp cli/publish.cpp cli/selection.cpp
-  execute/adapt_scene.cpp execute/conclude.cpp execute/environment.cpp execute/evaluate.cpp execute/process.cpp
+  execute/adapt_scene.cpp execute/conclude.cpp execute/environment.cpp execute/evaluate.cpp execute/image_folder.cpp
+  execute/process.cpp
   execute/protocol.cpp execute/scheduler.cpp execute/worker_client.cpp repro/reproducer.cpp)
 fogcheck_target(fogcheck_runner)
 fogcheck_embed(fogcheck_runner repro_template repro/repro.c.in)

@@ -3,7 +3,8 @@ set -euo pipefail
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 
 build_packages=(g++ cmake ninja-build nlohmann-json3-dev libfmt-dev libglm-dev libhwy-dev libcli11-dev libpng-dev zlib1g-dev
-  libpugixml-dev libosmesa6-dev libegl-dev libgl-dev libglx-dev libegl-mesa0 libgl1-mesa-dri)
+  libpugixml-dev tao-pegtl-dev libtinyobjloader-dev libopenexr-dev
+  libosmesa6-dev libegl-dev libgl-dev libglx-dev libegl-mesa0 libgl1-mesa-dri)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libgles-dev libopengl-dev python3 python3-jsonschema)
 
 # Installs those of the Debian or Ubuntu packages that are missing. Elsewhere it lists them.

@@ -112,18 +112,26 @@ const Form& case_notes() {
 }
 
 const Form& scene() {
-  static const auto form = object({{"size", pixel_pair(1)},
-                                   {"target", one_of(tokens::targets())},
-                                   {"background", color()},
-                                   {"new_context", flag()},
-                                   {"needs", list(named(feature_names()))},
-                                   {"with", one_or_list(one_of(tokens::company())),
-                                    "Features that work beside fog. The case is judged against its control."},
-                                   {"projection", defined("projection")},
-                                   {"modelview", modelview(), "Multiplied in the order written, as GL calls are."},
-                                   {"fog", fog(), "Giving fog enables it. What is left out has GL's initial value."},
-                                   {"geometry", one_or_list(defined("draw"))},
-                                   {"steps", defined("steps")}});
+  static const auto form =
+      object({{"size", pixel_pair(1)},
+              {"target", one_of(tokens::targets())},
+              {"background", color()},
+              {"new_context", flag()},
+              {"needs", list(named(feature_names()))},
+              {"with", one_or_list(one_of(tokens::company())),
+               "Features that work beside fog. The case is judged against its control."},
+              {"projection", defined("projection")},
+              {"modelview", modelview(), "Multiplied in the order written, as GL calls are."},
+              {"fog", fog(), "Giving fog enables it. What is left out has GL's initial value."},
+              {"depth_test", flag(), "Test and write depth, with LESS."},
+              {"geometry", one_or_list(defined("draw"))},
+              {"capture", capture(), "In place of geometry: a frame of a real scene, with its control and its depth."},
+              {"steps", defined("steps")}});
+  return form;
+}
+
+const Form& capture() {
+  static const auto form = object({{"depth", one_of(tokens::depth_kinds), "What the depth file holds.", required}});
   return form;
 }
 
@@ -170,6 +178,8 @@ const Form& draw() {
   static const auto form =
       object({{"primitive", one_of(tokens::primitives())},
               {"positions", list(position(), {{1, limits::vertices_per_case}})},
+              {"indices", list(whole(0, limits::vertices_per_case)), "Which positions to draw, counted from 0."},
+              {"mesh", text(), "An OBJ file, from the folder of the case's file."},
               {"rect", numbers(4), "left, bottom, right, top"},
               {"z", any_of({number(), numbers(2)}), "The rect's z, or its z at the left and at the right."},
               {"grid", whole(1, limits::grid_side)},

@@ -40,6 +40,7 @@ namespace form {
 const Form& file();
 const Form& case_notes();  ///< The keys of a case beside those of its scene.
 const Form& scene();
+const Form& capture();
 const Form& expected_pixel();
 const Form& projection();
 const Form& perspective();

@@ -64,7 +64,8 @@ class FileLoader {
     std::size_t vertices = 0;
     for (const auto i : sound) {
       const auto take = [&](const Json& json) {
-        loaded_.cases.push_back(read_case(json));
+        loaded_.cases.push_back(names_a_mesh_ ? read_case(with_meshes(json, fs::path(file_).parent_path()))
+                                              : read_case(json));
         loaded_.cases.back().file = file_;
         vertices += count_vertices(loaded_.cases.back().scene.steps);
         if (vertices > limits::vertices_per_file)
@@ -103,6 +104,7 @@ class FileLoader {
 
   std::string_view text_;
   std::string file_;
+  bool names_a_mesh_ = text_.find("\"mesh\"") != std::string_view::npos;  ///< Otherwise no case needs copying.
   LoadedCases loaded_;
   std::set<std::string> reported_;
   std::size_t bytes_searched_ = 0;

@@ -25,6 +25,9 @@ LoadedCases parse_cases(std::string_view text, const std::string& file);
 /// Reads one case with no defaults, variables or sweep left in it. Throws InputError.
 Case read_case(const Json& json);
 
+/// Puts the positions and indices of each "mesh" file in its place, so that the case stands alone. Throws InputError.
+Json with_meshes(Json one_case, const std::filesystem::path& folder);
+
 bool is_case_name(std::string_view name);
 std::string read_name(const Node& node);
 

@@ -77,8 +77,8 @@ Case read_case(const Json& json) {
   if (const auto expect = node.find("expect"))
     for (const auto& item : expect->is_object() ? std::vector{*expect} : expect->items())
       result.expect.push_back(read_expected_pixel(item, result.scene));
-  if (!node.find("geometry") && !node.find("steps"))
-    node.fail(R"(the case has nothing to do. Give "geometry" or "steps".)");
+  if (!node.find("geometry") && !node.find("steps") && !result.scene.capture)
+    node.fail(R"(the case has nothing to do. Give "geometry", "steps" or "capture".)");
   result.json = dump(json);
   return result;
 }

@@ -91,6 +91,21 @@ void read_attributes(const Node& node, Target target, Draw& draw) {
   }
 }
 
+/// From here on a draw has a vertex for each index.
+void follow_indices(const Node& node, Draw& draw) {
+  node.limit_items(limits::vertices_per_case, "vertices");
+  std::vector<std::size_t> indices;
+  for (const auto& item : node.items())
+    indices.push_back(static_cast<std::size_t>(item.integer(0, static_cast<int>(draw.positions.size()) - 1)));
+  const auto pick = [&](auto& values) {
+    const auto all = std::exchange(values, {});
+    for (const auto index : indices) values.push_back(all[index]);
+  };
+  pick(draw.positions);
+  if (draw.colors.size() > 1) pick(draw.colors);
+  if (draw.coords_per_vertex) pick(draw.fog_coords);
+}
+
 void read_route(const Node& node, Draw& draw) {
   node.read_token("via", tokens::vias(), draw.via);
   node.read_token("route", tokens::routes(), draw.route);
@@ -159,6 +174,7 @@ Draw read_draw(const Node& node, Target target) {
   refuse_both(node, "positions", "rect");
   refuse_both(node, "positions", "z");
   refuse_both(node, "primitive", "rect");
+  refuse_both(node, "indices", "rect");
   refuse_both(node, "color", "colors");
   refuse_both(node, "fog_coord", "fog_coords");
   Draw draw;
@@ -168,9 +184,11 @@ Draw read_draw(const Node& node, Target target) {
   } else {
     node.read_token("primitive", tokens::primitives(), draw.primitive);
     draw.positions = read_positions(node.at("positions"));
-    check_vertex_count(node.at("positions"), draw);
   }
   read_attributes(node, target, draw);
+  const auto indices = node.find("indices");
+  if (indices) follow_indices(*indices, draw);
+  if (!node.find("rect")) check_vertex_count(indices.value_or(node.at("positions")), draw);
   read_route(node, draw);
   if (draw.route == Route::Rect) shape_as_gl_rect(node, draw);
   if (draw.route == Route::Evaluator) shape_as_patch(node, draw);

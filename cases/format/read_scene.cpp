@@ -82,6 +82,16 @@ void read_company(const Node& node, Scene& scene) {
   }
 }
 
+void read_capture(const Node& node, Scene& scene) {
+  for (const auto* key : {"geometry", "steps", "with", "target", "expect", "depth_test"})
+    if (const auto other = node.find(key)) other->fail("a capture has only a size, matrices and fog. Remove this key.");
+  for (const auto* key : {"size", "projection", "fog"})
+    if (!node.find(key)) node.fail(fmt::format(R"(a capture needs the frame's "{}".)", key));
+  const auto capture = node.at("capture");
+  capture.only(form::capture().key_names());
+  scene.capture = static_cast<DepthKind>(capture.at("depth").token(tokens::depth_kinds));
+}
+
 }  // namespace
 
 Scene read_scene(const Node& node, std::vector<std::string_view> other_keys) {
@@ -108,6 +118,10 @@ Scene read_scene(const Node& node, std::vector<std::string_view> other_keys) {
   if (const auto modelview = node.find("modelview"))
     scene.steps.push_back({LoadMatrix{false, read_modelview(*modelview)}});
   if (const auto fog = node.find("fog")) scene.steps.push_back({read_fog(*fog, scene), fog->place()});
+  if (node.find("capture")) read_capture(node, scene);
+  if (node.flag("depth_test") && scene.fog_type)
+    node.at("depth_test").fail("a case with a fog type has no depth test.");
+  if (node.flag("depth_test")) scene.steps.push_back({Set{{{Param::DepthTest, {1}}}}, "depth_test"});
   if (const auto geometry = node.find("geometry")) read_geometry(*geometry, scene);
   if (const auto list = node.find("steps")) {
     for (auto& step : read_steps(*list, scene)) {

@@ -147,7 +147,7 @@ Json write_steps(const Scene& scene) {
 }
 
 Json write_resolved(const Scene& scene) {
-  const auto picture = as_picture(scene);
+  const auto picture = as_picture(scene, Pictures::WithDepthTest);
   if (!picture) return write_steps(scene);
   auto out = write_canvas(scene);
   out["projection"] = object("matrix", numbers(picture->projection));
@@ -161,6 +161,7 @@ Json write_resolved(const Scene& scene) {
     fog["type"] = *scene.fog_type;
   }
   out["fog"] = std::move(fog);
+  if (picture->depth_test) out["depth_test"] = true;
   for (const auto& draw : picture->draws) out["geometry"].push_back(StepWriter{scene.target}.draw(draw));
   return out;
 }

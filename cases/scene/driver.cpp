@@ -20,6 +20,7 @@ constexpr Feature features[] = {
     {"index_target", "colour-index mode"},
     {"float_target", "floating-point colour buffers"},
     {"srgb_target", "sRGB colour buffers"},
+    {"depth_test", "a depth test"},
     {"depth_buffer", "a depth buffer"},
     {"fog_coord", "fog coordinates (GL 1.4 or EXT_fog_coord)"},
     {"ext_fog_coord", "the EXT_fog_coord names"},
@@ -112,7 +113,8 @@ std::vector<std::string_view> feature_names() {
 Features needs_of(const Scene& scene) {
   auto needs = scene.stated_needs;
   const NeedFinder finder{needs, needs.contains("es1")};
-  finder.need("steps", !is_picture(scene));
+  finder.need("steps", !is_picture(scene, Pictures::WithDepthTest));
+  finder.need("depth_test", !needs.contains("steps") && !is_picture(scene));
   finder.need(&info(scene.target).token);
   finder.need("table_fog", scene.fog_type && !scene.has_range_fog());
   finder.need("range_fog", scene.has_range_fog());
@@ -122,10 +124,13 @@ Features needs_of(const Scene& scene) {
 }
 
 std::optional<std::string> reason_to_skip(const Scene& scene, const Driver& driver) {
+  if (scene.capture) return "is a capture, which only `fogcheck check` can judge";
   const auto needs = needs_of(scene);
   for (const auto& [name, wording] : features) {
-    const bool stood_in_for =
-        (name == "range_fog" && driver.has("fog_coord")) || (name == "table_fog" && driver.api != Api::Other);
+    const bool stood_in_for = (name == "range_fog" && driver.has("fog_coord")) ||
+                              (name == "table_fog" && driver.api != Api::Other) ||
+                              (name == "depth_test" && driver.has("steps")) ||
+                              (name == "depth_buffer" && needs.contains("depth_test") && driver.has("depth_test"));
     if (needs.contains(name) && !driver.has(name) && !stood_in_for) return fmt::format("needs {}", wording);
   }
   for (const auto& name : needs)

@@ -23,6 +23,12 @@ void store(std::uint8_t* to, const Color& color, double largest) {
   std::memcpy(to, samples.data(), sizeof samples);
 }
 
+template <class T>
+void flip(std::vector<T>& samples, int height) {
+  const auto row = [&](int y) { return samples.begin() + std::ssize(samples) / height * y; };
+  for (int y = 0; y < height / 2; ++y) std::swap_ranges(row(y), row(y + 1), row(height - 1 - y));
+}
+
 }  // namespace
 
 Color Image::at(int x, int y) const {
@@ -42,10 +48,8 @@ void Image::set(int x, int y, const Color& color) {
   if (sample == Sample::F32) store<float>(to, color, 0);
 }
 
-void Image::flip_rows() {
-  for (int y = 0; y < height / 2; ++y)
-    std::swap_ranges(bytes.data() + offset(0, y), bytes.data() + offset(0, y + 1),
-                     bytes.data() + offset(0, height - 1 - y));
-}
+void Image::flip_rows() { flip(bytes, height); }
+
+void DepthImage::flip_rows() { flip(values, height); }
 
 }  // namespace fogcheck

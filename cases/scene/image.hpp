@@ -35,4 +35,13 @@ struct Image {
   void flip_rows();
 };
 
+/// A capture's depth buffer, bottom row first.
+struct DepthImage {
+  int width = 0;
+  int height = 0;
+  std::vector<float> values = {};
+
+  void flip_rows();
+};
+
 }  // namespace fogcheck

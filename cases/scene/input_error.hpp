@@ -14,4 +14,10 @@ class InputError : public std::runtime_error {
   std::string place;  ///< Such as "geometry[0].color"; empty when the message says it all.
 };
 
+/// All was read, and it shows too little for a verdict.
+class TooLittleToJudge : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 }  // namespace fogcheck

@@ -27,6 +27,8 @@ inline constexpr int display_lists = 64;
 inline constexpr std::size_t steps_per_case = 4096;  ///< Counting each call of a display list in full.
 inline constexpr std::size_t copies_per_case = 8;
 inline constexpr std::size_t attribute_stack = 16;  ///< The least that GL promises.
+inline constexpr std::size_t look_file_bytes = 1U << 20;
+inline constexpr std::size_t formula_length = 1000;
 inline constexpr int shards = 10'000;
 inline constexpr std::size_t reply_line_bytes = 1U << 20;
 

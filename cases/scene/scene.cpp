@@ -86,7 +86,7 @@ std::uint16_t to_half(double value) { return glm::packHalf1x16(static_cast<float
 
 double from_half(std::uint16_t bits) { return glm::unpackHalf1x16(bits); }
 
-bool is_picture(const Scene& scene) {
+bool is_picture(const Scene& scene, Pictures kinds) {
   if (scene.target != Target::Rgba || scene.new_context || !scene.stated_needs.empty() || !scene.company.empty())
     return false;
   bool drawn = false;
@@ -94,8 +94,10 @@ bool is_picture(const Scene& scene) {
     const bool plain = std::visit(
         Overloaded{[&](const LoadMatrix&) { return !drawn; },
                    [&](const Set& set) {
-                     return !drawn && set.via == Via::Usual &&
-                            std::ranges::all_of(set.assignments, [](auto& a) { return info(a.param).is_fog_key(); });
+                     return !drawn && set.via == Via::Usual && std::ranges::all_of(set.assignments, [&](auto& a) {
+                       return info(a.param).is_fog_key() ||
+                              (a.param == Param::DepthTest && kinds == Pictures::WithDepthTest);
+                     });
                    },
                    [&](const Draw& draw) {
                      drawn = true;
@@ -116,8 +118,8 @@ bool has_queries_or_errors(const Scene& scene) {
   });
 }
 
-std::optional<Picture> as_picture(const Scene& scene) {
-  if (!is_picture(scene)) return std::nullopt;
+std::optional<Picture> as_picture(const Scene& scene, Pictures kinds) {
+  if (!is_picture(scene, kinds)) return std::nullopt;
   Picture picture;
   double current_coord = 0;
   for (const auto& step : scene.steps) {
@@ -139,6 +141,7 @@ std::optional<Picture> as_picture(const Scene& scene) {
       }
     }
   }
+  picture.depth_test = picture.fog.on(Param::DepthTest);
   return picture;
 }
 

@@ -185,6 +185,9 @@ struct Step {
 
 using Features = std::set<std::string, std::less<>>;
 
+/// What a capture's depth buffer holds.
+enum class DepthKind : std::uint8_t { Window, Reversed, Eye, Linear };
+
 struct Scene {
   int width = 64;
   int height = 64;
@@ -195,6 +198,7 @@ struct Scene {
   Features stated_needs;
   std::vector<Company> company;  ///< In the order of its table.
   std::vector<Step> steps;
+  std::optional<DepthKind> capture;  ///< A frame of a real scene, in the state that the steps leave.
 
   [[nodiscard]] bool has_range_fog() const { return fog_type.value_or(0) >= 4; }
   [[nodiscard]] bool has(Company one) const;
@@ -239,9 +243,11 @@ struct Picture {
   Matrix modelview = identity;
   ParamValues fog;
   std::vector<Draw> draws;  ///< Separate triangles, with a colour and a fog coordinate for each vertex.
+  bool depth_test = false;
 };
-std::optional<Picture> as_picture(const Scene& scene);
-bool is_picture(const Scene& scene);
+enum class Pictures : std::uint8_t { Plain, WithDepthTest };
+std::optional<Picture> as_picture(const Scene& scene, Pictures kinds = Pictures::Plain);
+bool is_picture(const Scene& scene, Pictures kinds = Pictures::Plain);
 
 /// Whether it checks something that pixels cannot show.
 bool has_queries_or_errors(const Scene& scene);

@@ -68,6 +68,8 @@ constexpr Token query_type_list[] = {
     word("integer", QueryType::Integer),      word("boolean", QueryType::Boolean),
     word("fixed", QueryType::Fixed, {"es1"}), word("is_enabled", QueryType::IsEnabled)};
 
+constexpr Token depth_kind_list[] = {word("window", DepthKind::Window), word("reversed", DepthKind::Reversed),
+                                     word("eye", DepthKind::Eye), word("linear", DepthKind::Linear)};
 constexpr Token layout_list[] = {word("packed", Layout::Packed), word("strided", Layout::Strided),
                                  word("interleaved", Layout::Interleaved), word("sparse", Layout::Sparse)};
 
@@ -95,7 +97,7 @@ constexpr Tokens modes = mode_list, distances = distance_list, hints = hint_list
                  clamps = clamp_list, errors = error_list, groups = group_list, client_groups = client_group_list,
                  query_types = query_type_list, layouts = layout_list, languages = language_list,
                  passages = passage_list, vertex_stages = vertex_stage_list, fragment_stages = fragment_stage_list,
-                 neutrals = neutral_list;
+                 neutrals = neutral_list, depth_kinds = depth_kind_list;
 }
 
 std::string folded(std::string_view word) {

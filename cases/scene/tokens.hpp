@@ -51,7 +51,7 @@ constexpr Token word(std::string_view name, Enum value, Needs needs = {}) {
 
 namespace tokens {
 extern const Tokens modes, distances, hints, array_types, clamps, errors, groups, client_groups, query_types, layouts,
-    languages, passages, vertex_stages, fragment_stages, neutrals;
+    languages, passages, vertex_stages, fragment_stages, neutrals, depth_kinds;
 }
 
 /// Lower case without GL's prefix: the form in which typed words are compared.

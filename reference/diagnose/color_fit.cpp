@@ -18,9 +18,9 @@ struct NamedColor {
 const NamedColor named_colors[] = {
     {"color-white", "the fog colour acts as white", [](const Color&, std::size_t) { return 1.0; }},
     {"color-encoded", "the fog colour was sRGB-encoded",
-     [](const Color& c, std::size_t i) { return srgb_encode(c[i]); }},
+     [](const Color& c, std::size_t i) { return encode(Light::Srgb, c[i]); }},
     {"color-decoded", "the fog colour was decoded from sRGB",
-     [](const Color& c, std::size_t i) { return srgb_decode(c[i]); }},
+     [](const Color& c, std::size_t i) { return decode(Light::Srgb, c[i]); }},
     {"color-inverted", "the fog colour was inverted", [](const Color& c, std::size_t i) { return 1 - c[i]; }},
     {"color-grey", "the fog colour's red stands for all three channels",
      [](const Color& c, std::size_t) { return c[0]; }},
@@ -77,16 +77,17 @@ std::vector<Fault> fit_color(const std::vector<FactorSample>& samples, const Hyp
   constexpr double alike = 0.05, saturated = 0.98;
   const auto error = measured_color(samples);
   if (!error) return {};
-  const auto& set = hypothesis[static_cast<std::size_t>(samples.front().group)]->color;
+  const auto& law = *hypothesis[static_cast<std::size_t>(samples.front().group)];
+  const auto& set = law.color;
   auto used = set;
   double product = 0, square = 0, shift = 0, channels = 0;
   for (std::size_t i = 0; i < 3; ++i) {
-    used[i] += (*error)[i];
+    used[i] = encode(law.light, decode(law.light, set[i]) + (*error)[i]);
     if (used[i] > saturated) continue;
     product += used[i] * set[i];
     square += set[i] * set[i];
     if (used[i] < 1 - saturated) continue;
-    shift += (*error)[i];
+    shift += used[i] - set[i];
     ++channels;
   }
   std::vector<Fault> faults;

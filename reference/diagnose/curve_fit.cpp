@@ -83,22 +83,26 @@ const std::vector<Bias>& biases() {
   return all;
 }
 
-double factor_under(const Bias& bias, FogCurve curve, double distance, double k) {
+double factor_under(const Bias& bias, const Law& law, const FactorSample& sample, double k) {
+  auto curve = law.curve;
   if (bias.curve) bias.curve(curve, k);
-  const double factor = curve.exact(bias.distance ? bias.distance(distance, k) : distance);
+  const double distance = bias.distance ? bias.distance(sample.distance, k) : sample.distance;
+  const double factor = law.look && law.look->factor
+                            ? law.look->evaluate(*law.look->factor, curve, {distance, sample.eye}).mid()
+                            : curve.exact(distance);
   return !bias.factor ? factor : bias.factor(bias.is_before_clamp ? factor : std::clamp(factor, 0.0, 1.0), k);
 }
 
 /// By Gauss-Newton. None if the samples do not fix it, or it leaves one of them far off.
-std::optional<double> fit(const Bias& bias, const FogCurve& curve, const std::vector<FactorSample>& samples) {
+std::optional<double> fit(const Bias& bias, const Law& law, const std::vector<FactorSample>& samples) {
   constexpr int most_steps = 24;
   constexpr double nudge = 1e-5, settled = 1e-4, far_off = 4;
   double k = 1;
   for (int i = 0; i < most_steps; ++i) {
     double slopes = 0, errors = 0;
     for (const auto& sample : samples) {
-      const double now = factor_under(bias, curve, sample.distance, k);
-      const double slope = (factor_under(bias, curve, sample.distance, k + nudge) - now) / nudge;
+      const double now = factor_under(bias, law, sample, k);
+      const double slope = (factor_under(bias, law, sample, k + nudge) - now) / nudge;
       slopes += slope * slope;
       errors += slope * (sample.factor - now);
     }
@@ -107,7 +111,7 @@ std::optional<double> fit(const Bias& bias, const FogCurve& curve, const std::ve
     if (!(std::abs(errors / slopes) > settled)) break;
   }
   const auto is_near = [&](const FactorSample& sample) {
-    return std::abs(factor_under(bias, curve, sample.distance, k) - sample.factor) <=
+    return std::abs(factor_under(bias, law, sample, k) - sample.factor) <=
            far_off * sample.uncertainty + sample.allowed.width();
   };
   // The model that the driver follows may not be the nominal one, which some pixels show more than others.
@@ -133,8 +137,8 @@ Fault fault_of(const Bias& bias, double k) {
   if (bias.factor) fault.bend = after_factor([=, &bias](Interval f) { return clamp(over(bias.factor, clamp(f))); });
   if (bias.is_before_clamp)
     fault.bend = [=, &bias](const Group&, Law& law) {
-      law.factor = [=, &bias](const FogCurve& curve, Interval c, Interval bounds) {
-        return clamp(over(bias.factor, curve.allowed(c)), bounds);
+      law.factor = [=, &bias, inner = law.factor](const FogCurve& curve, const Site& site, Interval bounds) {
+        return clamp(over(bias.factor, inner(curve, site, any_factor)), bounds);
       };
     };
   fault.breadth = Cause::Breadth::Curve;
@@ -229,7 +233,8 @@ std::vector<double> values_near(double fitted) {
 
 std::vector<Fault> fit_curve(const std::vector<FactorSample>& samples, const Hypothesis& hypothesis) {
   constexpr std::size_t most_points = 32;
-  const auto& curve = hypothesis[static_cast<std::size_t>(samples.front().group)]->curve;
+  const auto& law = *hypothesis[static_cast<std::size_t>(samples.front().group)];
+  const auto& curve = law.curve;
   std::vector<FactorSample> inner, points;
   std::set<long> distinct;
   for (const auto& sample : samples) {
@@ -240,13 +245,13 @@ std::vector<Fault> fit_curve(const std::vector<FactorSample>& samples, const Hyp
   for (std::size_t i = 0; i < inner.size(); i += 1 + inner.size() / most_points) points.push_back(inner[i]);
   std::vector<Fault> faults;
   for (const auto& bias : biases())
-    if (const auto k = bias.uses_range == !curve.uses_range() ? std::nullopt : fit(bias, curve, points))
+    if (const auto k = bias.uses_range == !curve.uses_range() ? std::nullopt : fit(bias, law, points))
       for (const double value : values_near(*k))
         if (value > 0 || std::string_view(bias.id).ends_with("shifted")) faults.push_back(fault_of(bias, value));
   fit_limits(samples, faults);
   if (distinct.size() < convincing_symptoms) return faults;
   fit_steps(samples, faults);
-  if (curve.uses_range()) fit_range(points, curve, faults);
+  if (curve.uses_range() && !law.look) fit_range(points, curve, faults);
   return faults;
 }
 

@@ -22,8 +22,9 @@ double slack_of(const Fault* fault) { return fault && fault->fitted ? code_step(
 std::string sentence_of(const Fault& fault, const Trace& trace, const Chosen& batches) {
   for (const auto index : batches) {
     const auto& batch = trace.batches[index];
-    Group group{batch.state, Shape::Point, nullptr, {.has_coords = true, .has_company = true}};
+    Group group{batch.state, Shape::Point, nullptr, {.has_coords = true, .has_company = true, .has_look = true}};
     if (const auto* draw = std::get_if<Draw>(&batch.shape)) group.shape = draw->shape();
+    if (std::holds_alternative<Captured>(batch.shape)) group.shape = Shape::Face;
     if (const auto* image = std::get_if<RasterImage>(&batch.shape)) group.raster = image->raster;
     if (auto sentence = fault.misread(group); !sentence.empty()) return sentence;
   }
@@ -79,6 +80,7 @@ Candidates Detective::laws_under(const Fragments& fragments, const Applied& extr
     auto group = geometry.groups[index];
     group.traits.has_company = !reference.the_case().scene.company.empty() && reference.driver().api != Api::Other;
     group.traits.has_samples = reference.the_case().scene.has_samples();
+    group.traits.has_look = reference.demand().look != nullptr;
     std::vector<const Fault*> touching;
     const auto apply = [&](const Applied& one) {
       const auto is_here = [&](std::size_t batch) {
@@ -107,7 +109,8 @@ std::optional<Choice> Detective::search(const Fragments& fragments, const Candid
   stop_if_due(deadline_);
   for (const auto& one : given_) extra_slack = std::max(extra_slack, slack_of(one.fault));
   // A picture that only warns refutes no mistake that would have been as close.
-  if (judgement.image_grade != Grade::Fail) extra_slack += fragments.buffer().imprecision;
+  if (judgement.image_grade != Grade::Fail || fragments.rounds_twice_unseen())
+    extra_slack += fragments.buffer().imprecision;
   const Comparison comparison{fragments, observed, reference.comparison(observed, extra_slack).slack, deadline_};
   auto choice = Search(comparison, laws, &witnesses, {}, Search::Mixtures::None).find_any();
   if (!choice || !judgement.misses.worst || judgement.image_grade != Grade::Fail) return choice;
@@ -143,7 +146,7 @@ Parts Detective::misfits(Trace trace, const RasterOptions& options, const Observ
   if (reference.fragments().layer_count() > limits::layers_per_case / 4) return parts;
   try {
     stop_if_due(deadline_);
-    const Fragments fragments(std::move(trace), options, reference.fragments().control());
+    const Fragments fragments(std::move(trace), options, reference.fragments().aids());
     auto witnesses = witnesses_;
     std::erase_if(witnesses, [](const Witness& witness) { return std::holds_alternative<FigureIndex>(witness); });
     if (search(fragments, laws_under(fragments, {}), observed, 0, witnesses)) parts.erase(picture_part);

@@ -74,6 +74,12 @@ Parts tell_answers(Detective& detective);
 
 void try_antialiasing(Detective& detective);
 
+/// A control or a depth buffer that is the frame's, and is upside down or of another kind. Returns whether it is.
+bool try_capture_mistakes(Detective& detective);
+
+/// Whether the control is of another frame, as no fog could have made the one from the other.
+void try_other_frame(Detective& detective);
+
 /// Mistakes in saving an image, and not in fog.
 void try_image_mistakes(Detective& detective);
 

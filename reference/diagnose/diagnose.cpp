@@ -23,10 +23,27 @@ std::string difference(const ModelName& drawn, const ModelName& asked) {
                                                   : "the distance was taken per vertex";
 }
 
+/// Where a look has a distance of its own, one of GL's is a likely answer.
+void try_gl_distances(Detective& detective) {
+  for (const auto* model : {find_model("plane/fragment"), find_model("radial/fragment")}) {
+    const auto predict = [model](Detective& other, const Chosen&) -> std::optional<Parts> {
+      const auto& own = other.reference;
+      auto look = std::make_shared<Look>(*own.demand().look);
+      look->distance.reset();
+      return other.misfits(legal_laws(own.fragments().geometry().groups, own.driver(), {std::nullopt, model, look},
+                                      own.fragments().buffer()),
+                           other.observation.image);
+    };
+    const auto* what = model->distance == Distance::Radial ? "the distance is radial" : "the distance is |z|";
+    detective.offer({.id = what, .sentence = fmt::format("{}, and not the look's", what), .predict = predict}, {0});
+  }
+}
+
 /// Where one model was demanded, another legal one is a likely answer.
 void try_other_models(Detective& detective) {
   const auto& reference = detective.reference;
   const auto& demand = reference.demand();
+  if (demand.look && demand.look->distance) return try_gl_distances(detective);
   if (reference.legal().laws.empty() || (!demand.required && !demand.fog_type)) return;
   const auto& asked = reference.legal().laws.back().front().model.name();
   for (const auto& model : named_models()) {
@@ -39,8 +56,9 @@ void try_other_models(Detective& detective) {
       for (auto& group : groups)
         if (group.state.params.choice(Param::Distance) != gl::eye_plane)
           group.state.params.set(Param::Distance, any_distance);
-      return other.misfits(legal_laws(groups, own.driver(), {std::nullopt, &model}, own.fragments().buffer()),
-                           other.observation.image);
+      return other.misfits(
+          legal_laws(groups, own.driver(), {std::nullopt, &model, own.demand().look}, own.fragments().buffer()),
+          other.observation.image);
     };
     detective.offer({.id = what,
                      .sentence = fmt::format("{} ({}); {} was asked for{}", what, model.name, asked.name,
@@ -104,6 +122,7 @@ void try_laws(Detective& detective, const Chosen& batches) {
 
 void try_pixel_causes(Detective& detective) {
   const auto known = detective.causes.size();
+  if (try_capture_mistakes(detective)) return;
   try_other_models(detective);
   try_image_mistakes(detective);
   if (detective.all_draws().empty()) return;
@@ -121,6 +140,7 @@ void try_pixel_causes(Detective& detective) {
       std::ranges::none_of(std::span(detective.causes).subspan(known), names_it))
     try_laws(detective, detective.worst_draw());
   if (std::ranges::none_of(detective.causes, names_it)) try_antialiasing(detective);
+  if (std::ranges::none_of(detective.causes, names_it)) try_other_frame(detective);
   std::ranges::stable_partition(detective.causes, names_it);
 }
 

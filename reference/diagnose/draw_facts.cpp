@@ -239,6 +239,7 @@ Facts draw_facts(const Scene& scene, const Batch& batch) {
   if (std::holds_alternative<Clear>(batch.shape)) return facts;
   facts |= company_facts(scene) | stage_facts(state.params) | fog_facts(state) | matrix_facts(state);
   if (const auto* draw = std::get_if<Draw>(&batch.shape)) return facts | shape_facts(*draw, state);
+  if (std::holds_alternative<Captured>(batch.shape)) return facts;
   const auto& [rect, raster] = std::get<RasterImage>(batch.shape);
   if (raster->position.window) facts |= fact("after glWindowPos");
   return facts | fact("bitmaps and pixel rectangles", Broad) |

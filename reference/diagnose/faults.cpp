@@ -26,6 +26,7 @@ struct Name {
 bool always(const Group& /*group*/) { return true; }
 bool uses_range(const Group& group) { return group.state.curve().uses_range(); }
 bool is_measured(const Group& group) { return !group.raster && !has_given_distance(group); }
+bool is_under_look(const Group& group) { return group.traits.has_look; }
 bool is_image(const Group& group) { return group.raster != nullptr; }
 bool has_option(const Group& group) { return !group.state.program.fog_options.empty(); }
 bool sums(const Group& g) { return g.state.params.on(Param::ColorSum) || g.state.params.on(Param::SeparateSpecular); }
@@ -293,7 +294,7 @@ std::vector<Fault> parameter_faults() {
 
 std::vector<Fault> factor_faults() {
   constexpr double huge = 1e30;
-  const auto smoothstep = [](double f) { return f * f * (3 - 2 * f); };
+
   return {
       in_law({"factor-unclamped-above", "EQ-CLAMP", "the factor was not clamped to 1"}, always, bounded_by({0, huge})),
       in_law({"factor-unclamped-below", "EQ-CLAMP", "the factor was not clamped to 0"}, always, bounded_by({-huge, 1})),
@@ -303,7 +304,7 @@ std::vector<Fault> factor_faults() {
       in_law({"factor-squared", "BLEND-RGB", "fog was applied twice"}, always,
              after_factor([](Interval f) { return square(f); })),
       in_law({"factor-smoothed", "BLEND-RGB", "the factor went through a smoothstep"}, always,
-             after_factor([=](Interval f) { return hull(smoothstep(f.lo), smoothstep(f.hi)); }))};
+             after_factor([](Interval f) { return formula::hermite(clamp(f)); }))};
 }
 
 std::vector<Fault> distance_faults() {
@@ -394,10 +395,9 @@ std::vector<Fault> color_faults() {
                    for (std::size_t i = 0; i < 3; ++i) color[i] = color[i] + blend(factor, 0, fog[i]);
                  })),
           in_law({"linear-light", {}, "the colours were taken as sRGB and blended in linear light"}, always,
-                 mixed_by([](ColorRange& color, Interval factor, const Color& fog) {
-                   for (std::size_t i = 0; i < 3; ++i)
-                     color[i] = srgb_encode(blend(factor, srgb_decode(color[i]), srgb_decode(Interval(fog[i]))));
-                 }))};
+                 [](const Group&, Law& law) { law.light = Light::Srgb; }),
+          in_law({"stored-light", {}, "the stored values were blended, and not linear light"}, is_under_look,
+                 [](const Group&, Law& law) { law.light = Light::Stored; })};
 }
 
 std::vector<Fault> stage_faults() {
@@ -435,16 +435,16 @@ std::function<std::string(Group&)> wherever_fogged(std::string sentence) {
 
 Bend after_factor(std::function<Interval(Interval)> change) {
   return [change = std::move(change)](const Group&, Law& law) {
-    law.factor = [change, inner = law.factor](const FogCurve& curve, Interval distance, Interval bounds) {
-      return change(inner(curve, distance, bounds));
+    law.factor = [change, inner = law.factor](const FogCurve& curve, const Site& site, Interval bounds) {
+      return change(inner(curve, site, bounds));
     };
   };
 }
 
 Bend before_factor(std::function<Interval(const FogCurve&, Interval)> change) {
   return [change = std::move(change)](const Group&, Law& law) {
-    law.factor = [change, inner = law.factor](const FogCurve& curve, Interval distance, Interval bounds) {
-      return inner(curve, change(curve, distance), bounds);
+    law.factor = [change, inner = law.factor](const FogCurve& curve, const Site& site, Interval bounds) {
+      return inner(curve, {change(curve, site.distance), site.eye}, bounds);
     };
   };
 }

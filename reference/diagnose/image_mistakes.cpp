@@ -32,7 +32,9 @@ const ImageMistake mistakes[] = {
      },
      magnified_rounding},
     {"srgb-encoded", "the values are sRGB-encoded, where linear ones are due",
-     [](const Image& image, Pixel p) { return each_of_rgb(image, p, [](double v, double) { return srgb_decode(v); }); },
+     [](const Image& image, Pixel p) {
+       return each_of_rgb(image, p, [](double v, double) { return decode(Light::Srgb, v); });
+     },
      magnified_rounding},
     {"gamma-encoded", "the values are encoded with a gamma of 2.2, where linear ones are due",
      [](const Image& image, Pixel p) {
@@ -59,48 +61,30 @@ bool is_black(const Image& image) {
   return true;
 }
 
-/// Whether each wrong pixel lies at an edge, between the colours that are due around it.
-bool is_antialiased(const Detective& detective) {
+/// Whether it is right once edges may hold mixtures, and has such mixtures.
+bool is_antialiased(Detective& detective) {
   const auto& fragments = detective.reference.fragments();
   const auto& image = detective.observation.image;
-  const auto comparison = detective.reference.comparison(image);
-  const auto hypothesis = detective.reference.legal().hypothesis(detective.judgement.choice);
-  Inspector inspector(comparison, hypothesis);
-  const auto is_mixture = [&](Pixel pixel) {
-    ColorRange around;
-    around.fill(Interval::empty());
-    std::set<PrimitiveId> tops;
-    for (int y = std::max(pixel.y - 1, 0); y <= std::min(pixel.y + 1, image.height - 1); ++y) {
-      for (int x = std::max(pixel.x - 1, 0); x <= std::min(pixel.x + 1, image.width - 1); ++x) {
-        const auto seen = inspector.at({x, y});
-        tops.insert(seen.run.layers.back().primitive);
-        for (const auto& option : seen.facts.allowed)
-          for (std::size_t i = 0; i < 4; ++i) around[i] = hull(around[i], option.color[i]);
-      }
-    }
-    const auto color = image.at(pixel.x, pixel.y);
-    return tops.size() > 1 && std::ranges::all_of(std::array{0U, 1U, 2U}, [&](std::size_t i) {
-             return around[i].excess(color[i]) <= code_step(8);
-           });
-  };
   const auto& misses = detective.judgement.misses;
   // A small error at the far edge of a ramp lies between its neighbours too.
-  constexpr double least_excess = 0.04;
-  if (!misses.worst || misses.worst->excess < least_excess || !is_mixture(misses.worst->pixel) || fragments.control() ||
-      std::ranges::any_of(fragments.geometry().groups, [](const Group& group) { return group.shape != Shape::Face; }))
+  constexpr double least_excess = 0.02;
+  const auto is_face = [](const Group& group) { return group.shape == Shape::Face; };
+  if (!misses.worst || misses.worst->excess < least_excess || fragments.options().antialiased ||
+      fragments.options().only_reach || !std::ranges::all_of(fragments.geometry().groups, is_face))
     return false;
+  auto options = fragments.options();
+  options.antialiased = true;
+  if (detective.misfits(fragments.trace(), options, image).contains(picture_part)) return false;
+  if (fragments.aids().depth) return true;
   // A mixture is like neither side, as a pixel that is only out of place would be.
-  const auto worst = inspector.at(misses.worst->pixel).color;
-  bool holds = true, is_own_color = true;
-  std::size_t right_inside = 0;
-  for_each_pixel(fragments, {}, [&](const Run& run, int x) {
-    if (!holds) return;
-    const auto seen = inspector.at(run, x);
-    is_own_color &= seen.fit.is_bad() || seen.color != worst;
-    right_inside += !seen.fit.is_bad() && !run.is_edge() && fragments.group(run.layers.back()) != no_group;
-    holds = !seen.fit.is_bad() || is_mixture({x, run.y});
-  });
-  return holds && is_own_color && right_inside > misses.count;
+  const auto comparison = detective.reference.comparison(image);
+  Inspector inspector(comparison, detective.reference.legal().hypothesis(detective.judgement.choice));
+  const auto [x, y] = misses.worst->pixel;
+  for (int row = std::max(y - 1, 0); row <= std::min(y + 1, image.height - 1); ++row)
+    for (int column = std::max(x - 1, 0); column <= std::min(x + 1, image.width - 1); ++column)
+      if (const auto seen = inspector.at({column, row}); !seen.fit.is_bad() && seen.color == misses.worst->color)
+        return false;
+  return true;
 }
 
 /// Screenshots are often saved opaque, on top of whatever else is wrong with them.

@@ -32,14 +32,14 @@ Trial::Trial(const Case& own_case, const Driver& own_driver, const Ruling& rulin
       options_(std::move(options)),
       judgement_(ruling.judgement),
       was_judged_(true) {
-  const auto& control = ruling.reference->control();
-  const auto bytes = observation.image.bytes.size() * (control.control ? 2 : 1);
+  const auto& aids = ruling.reference->fragments().aids();
+  const auto bytes = observation.image.bytes.size() * (aids.depth ? 4 : aids.control ? 2 : 1);
   const bool has_its_size =
       observation.image.width == the_case.scene.width && observation.image.height == the_case.scene.height;
   if (!has_its_size || all_kept_bytes + bytes > most_kept_bytes * (diagnosis.parts.empty() ? 1 : 2)) return;
   all_kept_bytes += kept_bytes_ = bytes;
   observation_ = observation;
-  control_ = control;
+  aids_ = aids;
 }
 
 Trial::~Trial() { all_kept_bytes -= kept_bytes_; }
@@ -55,12 +55,12 @@ const std::vector<Event>& Trial::events() const {
 }
 
 Ruling Trial::ruling() const {
-  return {std::make_unique<Reference>(the_case, driver, observation_->image.bits, options_, control_), judgement_};
+  return {std::make_unique<Reference>(the_case, driver, observation_->image.bits, options_, aids_), judgement_};
 }
 
 void Trial::investigate(const std::vector<Applied>& given, const std::function<void(Detective&)>& use) const try {
   if (!observation_) return;
-  const Reference reference(the_case, driver, observation_->image.bits, options_, control_);
+  const Reference reference(the_case, driver, observation_->image.bits, options_, aids_);
   Detective detective(reference, *observation_, judgement_, given, std::chrono::steady_clock::now() + diagnosis_time);
   use(detective);
 } catch (const OutOfTime&) {

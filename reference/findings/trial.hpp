@@ -43,7 +43,7 @@ class Trial {
                                             const std::vector<Applied>& given) const;
 
   std::optional<Observation> observation_;
-  ControlInput control_;
+  Aids aids_;
   JudgeOptions options_;
   Judgement judgement_;
   bool was_judged_ = false;

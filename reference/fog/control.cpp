@@ -1,5 +1,6 @@
 #include "reference/fog/control.hpp"
 
+#include <tuple>
 #include "reference/math/fog_math.hpp"
 
 namespace fogcheck {
@@ -29,10 +30,10 @@ bool Control::any_around(Pixel pixel, int radius, const Test& test) const {
   return false;
 }
 
-Control::Control(Image image, const Image& fogged, const Scene& scene)
+Control::Control(Image image, const Image& fogged, const Scene& scene, bool antialiased)
     : image_(std::move(image)),
       background_(last_clear(scene)),
-      has_samples_(scene.has_samples()),
+      has_samples_(antialiased || scene.has_samples()),
       is_partial_throughout_(scene.spreads(Spread::SomeSamples)),
       places_(image_.bytes.size() / image_.pixel_bytes()) {
   const auto each_pixel = [&](const auto& visit) {
@@ -76,6 +77,15 @@ ColorRange Control::unfogged(Pixel pixel) const {
                    ? Interval::around(color[i], operations_before_fog * op_error * std::max(1.0, std::abs(color[i])))
                    : clamp(Interval::around(color[i], rounding * code_step(image_.bits[i])));
   }
+  return range;
+}
+
+ColorRange Control::unfogged_around(Pixel pixel) const {
+  auto range = unfogged(pixel);
+  std::ignore = any_around(pixel, 1, [&](Pixel other) {
+    std::ranges::transform(range, unfogged(other), range.begin(), hull);
+    return false;
+  });
   return range;
 }
 

@@ -21,16 +21,21 @@ class Control {
   };
 
   /// `fogged` is the picture that it is the control of.
-  Control(Image image, const Image& fogged, const Scene& scene);
+  Control(Image image, const Image& fogged, const Scene& scene, bool antialiased);
+  /// A capture's, of which every pixel is drawn.
+  explicit Control(Image image) : image_(std::move(image)) {}
 
   static ColorRange any_color() { return {Interval(0, 1), Interval(0, 1), Interval(0, 1), Interval(0, 1)}; }
 
   [[nodiscard]] const Image& image() const { return image_; }
-  [[nodiscard]] Place place(Pixel pixel) const { return places_[index(pixel)]; }
+  [[nodiscard]] Place place(Pixel pixel) const { return places_.empty() ? Place::Inside : places_[index(pixel)]; }
   [[nodiscard]] bool is_drawn(Pixel pixel) const { return place(pixel) == Place::Rim || place(pixel) == Place::Inside; }
 
   /// What may have gone into the fog stage: the control's own rounding is allowed for.
   [[nodiscard]] ColorRange unfogged(Pixel pixel) const;
+
+  /// The same for the pixel and those around it.
+  [[nodiscard]] ColorRange unfogged_around(Pixel pixel) const;
 
   /// The alpha that its clear left.
   [[nodiscard]] Interval background_alpha() const { return background_alpha_; }
@@ -47,10 +52,10 @@ class Control {
   [[nodiscard]] bool any_around(Pixel pixel, int radius, const Test& test) const;
 
   Image image_;
-  Color background_;
+  Color background_ = {};
   Interval background_alpha_ = Interval::empty();
-  bool has_samples_;
-  bool is_partial_throughout_;
+  bool has_samples_ = false;
+  bool is_partial_throughout_ = false;
   std::vector<Place> places_;
 };
 

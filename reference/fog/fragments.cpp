@@ -32,7 +32,7 @@ Material material_of(const Batch& batch, const ColorBuffer& buffer, const ColorF
       color[i] = !fits_float(given)               ? Interval::everything()
                  : buffer.target == Target::Float ? hull(given, clamp(given))
                                                   : given;
-      if (material.encodes && i < 3) color[i] = srgb_encode(color[i]);
+      if (material.encodes && i < 3) color[i] = encode(Light::Srgb, color[i]);
     }
     buffer.store(buffer, color, material.cleared);
   }
@@ -47,9 +47,9 @@ void GroupRange::include(int group) {
   last = std::max(last, group);
 }
 
-Fragments::Fragments(Trace trace, const RasterOptions& options, std::shared_ptr<const Control> control)
+Fragments::Fragments(Trace trace, const RasterOptions& options, Aids aids)
     : options_(options),
-      control_(std::move(control)),
+      aids_(std::move(aids)),
       buffer_(color_buffer(options.format.target, options.format.bits, options.exact)),
       trace_(with_stages_of(buffer_, std::move(trace))),
       geometry_(trace_, options_),

@@ -4,8 +4,8 @@
 #include <map>
 #include <memory>
 
+#include "reference/fog/aids.hpp"
 #include "reference/fog/color_buffer.hpp"
-#include "reference/fog/control.hpp"
 #include "reference/raster/coverage.hpp"
 
 namespace fogcheck {
@@ -31,15 +31,18 @@ struct GroupRange {
 class Fragments {
  public:
   /// Throws InputError for a scene that cannot be judged, or is past a limit.
-  Fragments(Trace trace, const RasterOptions& options, std::shared_ptr<const Control> control = {});
+  Fragments(Trace trace, const RasterOptions& options, Aids aids = {});
 
   [[nodiscard]] const Trace& trace() const { return trace_; }
   [[nodiscard]] const RasterOptions& options() const { return options_; }
   [[nodiscard]] const ColorBuffer& buffer() const { return buffer_; }
   [[nodiscard]] const Geometry& geometry() const { return geometry_; }
   [[nodiscard]] const Coverage& coverage() const { return coverage_; }
-  /// If there is one, it gives the unfogged colours and the coverage.
-  [[nodiscard]] const std::shared_ptr<const Control>& control() const { return control_; }
+  [[nodiscard]] const Aids& aids() const { return aids_; }
+  [[nodiscard]] const Control* control() const { return aids_.control.get(); }
+  /// In an antialiased capture, the samples of faces that meet are rounded and then averaged, and depth does not show
+  /// where.
+  [[nodiscard]] bool rounds_twice_unseen() const { return aids_.depth && options_.antialiased; }
   [[nodiscard]] std::size_t layer_count() const { return budget_.layers; }
 
   [[nodiscard]] const Primitive& primitive(const Layer& layer) const { return geometry_.primitives[layer.primitive]; }
@@ -54,7 +57,7 @@ class Fragments {
 
  private:
   RasterOptions options_;
-  std::shared_ptr<const Control> control_;
+  Aids aids_;
   ColorBuffer buffer_;
   Trace trace_;
   Geometry geometry_;

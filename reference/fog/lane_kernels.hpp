@@ -27,20 +27,33 @@ struct RowPlan {
   Ramp inverse_w;
   bool textures = false, sums = false, fogs = false, blends = false;
   Input input = Input::Factor;
-  std::array<Ramp, 3> position;  ///< A factor or a distance is in the last.
+  Ramp given;  ///< The factor or the distance.
+  std::array<Ramp, 3> position;
   bool colors_vary = false;
   std::array<Ramp, 4> color;
 };
 
 /// Room for a number at each pixel, from some column on.
 struct Row {
-  static constexpr std::size_t arrays = 7;
+  static constexpr std::size_t arrays = 10;
 
   std::array<float*, 4> planes;  ///< What has been painted.
   float *factors, *ws, *alphas;
+  std::array<float*, 3> eye;
 };
 
 void paint(const RowPlan& plan, const Row& row, int count);
+
+/// A row of a capture, whose depth values stand in the place of the row's ws.
+struct CapturedRow {
+  const Law* law = nullptr;
+  std::array<Ramp, 4> eye;  ///< Homogeneous, for a depth value of 0.
+  std::array<float, 4> eye_by_value = {};
+
+  const std::uint8_t* control = nullptr;
+};
+
+void paint(const CapturedRow& plan, const Row& row, int count);
 
 struct Codes {
   const std::uint8_t* rgba = nullptr;

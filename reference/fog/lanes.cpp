@@ -68,7 +68,7 @@ LaneTest::LaneTest(const Fragments& fragments, Solver& solver, const Image& imag
 
 lanes::Row LaneTest::row_from(int column) {
   const auto array = [&](std::size_t index) { return &planes_[index * stride_ + static_cast<std::size_t>(column)]; };
-  return {{array(0), array(1), array(2), array(3)}, array(4), array(5), array(6)};
+  return {{array(0), array(1), array(2), array(3)}, array(4), array(5), array(6), {array(7), array(8), array(9)}};
 }
 
 bool LaneTest::reads(const Image& image) {
@@ -78,6 +78,10 @@ bool LaneTest::reads(const Image& image) {
 
 bool LaneTest::list_layers(const Run& run, std::vector<Layer>& likely) const {
   likely.clear();
+  if (fragments_.aids().depth) {
+    likely.push_back(run.layers.back());
+    return reads(fragments_.control()->image());
+  }
   for (const auto& layer : run.layers) {
     if (!layer.likely || layer.passes_depth == Tristate::No) continue;
     const auto& conduct = fragments_.conduct(layer);
@@ -126,10 +130,10 @@ bool LaneTest::paint_facet(const Layer& layer, const Surface& surface, const Fac
   plan.input = !plan.fogs || surface.has_vertex_factors() ? Input::Factor
                : surface.measures_per_fragment()          ? Input::EyePosition
                                                           : Input::Distance;
-  if (surface.has_vertex_factors()) plan.position[2] = ramp(Surface::factor_attribute);
-  if (plan.input == Input::Distance) plan.position[2] = ramp(Vertex::coord);
-  if (plan.input == Input::EyePosition)
-    for (std::size_t i = surface.law().model.distance == Distance::Radial ? 0 : 2; i < 3; ++i)
+  if (surface.has_vertex_factors()) plan.given = ramp(Surface::factor_attribute);
+  if (plan.input == Input::Distance) plan.given = ramp(Vertex::coord);
+  if (plan.input == Input::EyePosition || (law.look && plan.input == Input::Distance))
+    for (std::size_t i = law.look || law.model.distance == Distance::Radial ? 0 : 2; i < 3; ++i)
       plan.position[i] = ramp(Vertex::eye + i);
   for (std::size_t i = 0; i < 4; ++i) plan.colors_vary |= surface.varies(Vertex::color + i);
   for (std::size_t i = 0; i < 4; ++i)
@@ -140,7 +144,25 @@ bool LaneTest::paint_facet(const Layer& layer, const Surface& surface, const Fac
   return moderate;
 }
 
+bool LaneTest::paint_captured(const Law& law, int y, Span x) {
+  if (!has_lanes(law) || !law.is_defined || !law.has(Stage::Fog) || law.source != DistanceSource::EyePosition)
+    return false;
+  const auto& depth = *fragments_.aids().depth;
+  const auto& control = fragments_.control()->image();
+  const auto& m = depth.to_eye();
+  const auto centre = centre_of(x.begin, y);
+  lanes::CapturedRow plan{.law = &law, .control = &control.bytes[control.offset(x.begin, y)]};
+  for (std::size_t i = 0; i < 4; ++i) {
+    plan.eye[i] = {static_cast<float>(m[i] * centre.x + m[4 + i] * centre.y + m[12 + i]), static_cast<float>(m[i])};
+    plan.eye_by_value[i] = static_cast<float>(m[8 + i]);
+  }
+  depth.read_values(y, x, row_from(x.begin).ws);
+  lanes::paint(plan, row_from(x.begin), x.size());
+  return true;
+}
+
 bool LaneTest::paint_face(const Layer& layer, int y, Span x, Cut cut) {
+  if (fragments_.aids().depth) return paint_captured(solver_.law(layer), y, x);
   if (fragments_.primitive(layer).shape != Shape::Face || !has_lanes(solver_.law(layer))) return false;
   const auto& surface = solver_.surface(layer);
   if (surface.is_undefined() || !surface.has_unit_w()) return false;
@@ -179,6 +201,8 @@ const std::vector<int>& LaneTest::doubted(const std::vector<Layer>& likely, int 
       lanes::list_doubted(row_from(x.begin), x.size(), codes, x.begin, columns);
     else
       for (int column = x.begin; column < x.end; ++column) columns.push_back(column);
+    if (const auto& aids = fragments_.aids(); aids.mask || aids.depth)
+      std::erase_if(columns, [&](int column) { return aids.leave_out({column, y}); });
   };
   has_other_cut_ = false;
   test(Cut::First, doubted_);

@@ -33,6 +33,7 @@ class LaneTest {
 
   lanes::Row row_from(int column);
   bool paint(const std::vector<Layer>& likely, int y, Span x, Cut cut);
+  bool paint_captured(const Law& law, int y, Span x);
   bool paint_face(const Layer& layer, int y, Span x, Cut cut);
   bool paint_facet(const Layer& layer, const Surface& surface, const Facet& facet, int y, Span x);
 

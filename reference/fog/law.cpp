@@ -4,8 +4,17 @@
 
 namespace fogcheck {
 
-Interval gl_factor(const FogCurve& curve, Interval distance, Interval bounds) {
-  return clamp(curve.allowed(distance), bounds);
+Interval gl_factor(const FogCurve& curve, const Site& site, Interval bounds) {
+  return clamp(curve.allowed(site.distance), bounds);
+}
+
+Site Law::site_at(const ColorRange& eye, bool undivided) const {
+  Site site;
+  for (std::size_t i = 0; i < 3 && look; ++i) site.eye[i] = undivided ? eye[i] : eye[i] / eye[3];
+  if (source == DistanceSource::EyePosition)
+    site.distance = has_own_distance() ? look->evaluate(*look->distance, curve, site)
+                                       : eye_distance(eye, model.distance, undivided);
+  return site;
 }
 
 void mix_rgb(ColorRange& color, Interval factor, const Color& fog) {

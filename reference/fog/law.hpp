@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "reference/math/curve.hpp"
+#include "reference/fog/look_law.hpp"
 #include "reference/raster/vertex.hpp"
 
 namespace fogcheck {
@@ -39,12 +39,15 @@ using Stages = std::vector<Stage>;
 /// Where the fog distance comes from.
 enum class DistanceSource : std::uint8_t { Unused, Coordinate, EyePosition };
 
+/// An unclamped factor is kept finite, so that it can be mixed.
+inline constexpr Interval any_factor = {-1e30, 1e30};
+
 /// The factor at a distance, kept within the bounds.
-using FactorRule = std::function<Interval(const FogCurve&, Interval distance, Interval bounds)>;
+using FactorRule = std::function<Interval(const FogCurve&, const Site&, Interval bounds)>;
 using MixRule = void (*)(ColorRange& color, Interval factor, const Color& fog);
 using VertexRule = std::function<void(Vertex&, const Corner& own, const Corner& provoking)>;
 
-Interval gl_factor(const FogCurve& curve, Interval distance, Interval bounds);
+Interval gl_factor(const FogCurve& curve, const Site& site, Interval bounds);
 void mix_rgb(ColorRange& color, Interval factor, const Color& fog);
 
 struct Law {
@@ -56,10 +59,20 @@ struct Law {
   Interval factor_bounds = {0, 1};
   Color color = {};
   MixRule mix = mix_rgb;
+  Light light = Light::Stored;
+  std::shared_ptr<const LookLaw> look = {};
   Stages before_tests;  ///< The alpha and depth tests.
   Stages after_tests;
   bool is_defined = true;  ///< Otherwise its fog may give anything.
   bool has_lanes = false;  ///< The vector test computes this very law. Whatever replaces a rule must clear it.
+
+  /// Whether the distance is a look's formula, and not the model's.
+  [[nodiscard]] bool has_own_distance() const {
+    return look && look->distance && source == DistanceSource::EyePosition;
+  }
+  /// From eye coordinates, which are divided by their w unless they are `undivided`. It has a distance if the source is
+  /// the eye position.
+  [[nodiscard]] Site site_at(const ColorRange& eye, bool undivided) const;
 
   [[nodiscard]] bool has(Stage stage) const {
     return std::ranges::count(before_tests, stage) + std::ranges::count(after_tests, stage) > 0;

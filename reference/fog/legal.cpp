@@ -1,13 +1,18 @@
 #include "reference/fog/legal.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
+
+#include "reference/math/fog_math.hpp"
 
 namespace fogcheck {
 namespace {
 
 std::vector<Distance> legal_distances(const Group& group, const ModelDemand& demand) {
-  if (!group.state.shows_fog() || has_given_distance(group)) return {Distance::Plane};
+  if (!group.state.shows_fog() || has_given_distance(group) || (demand.look && demand.look->distance))
+    return {Distance::Plane};
   const int mode = group.state.params.choice(Param::Distance);
   if (group.raster) {
     // NV_fog_distance leaves the text on raster distance as it was.
@@ -25,11 +30,12 @@ std::vector<Distance> legal_distances(const Group& group, const ModelDemand& dem
 std::vector<Evaluation> legal_evaluations(const Group& group, const ModelDemand& demand) {
   using enum Evaluation;
 
-  if (!group.state.shows_fog() || group.raster) return {Fragment};
-  if (demand.required && !demand.fog_type) {
-    const auto required = demand.required->evaluation;
-    return {required == VertexDistance && has_given_distance(group) ? Fragment : required};
-  }
+  // A capture has no vertices.
+  if (!group.state.shows_fog() || group.raster || group.traits.captured) return {Fragment};
+  auto required = demand.look ? demand.look->evaluation : std::nullopt;
+  if (!required && demand.required && !demand.fog_type) required = demand.required->evaluation;
+  if (!required && demand.look && demand.look->distance) required = Fragment;
+  if (required) return {required == VertexDistance && has_given_distance(group) ? Fragment : *required};
   if (has_given_distance(group)) return {Fragment, Vertex};
   return {Fragment, VertexDistance, Vertex};
 }
@@ -91,7 +97,7 @@ std::vector<Model> legal_models(const Group& group, const Driver& driver, const 
   for (const auto distance : legal_distances(group, demand)) {
     for (const auto evaluation : legal_evaluations(group, demand)) {
       Model model{distance, evaluation};
-      if (!demand.required) model.warning = per_vertex_warning(model, group, driver);
+      if (!demand.required && !demand.look) model.warning = per_vertex_warning(model, group, driver);
       if (typed) {
         const bool range = demand.fog_type >= 4;
         const bool own = range ? distance == Distance::Radial && evaluation == Evaluation::Vertex
@@ -136,7 +142,43 @@ Law law_of(const Model& model, const Group& group, const ColorBuffer& buffer) {
   return law;
 }
 
+void follow_look(const Look& look, const Group& group, std::vector<Law>& laws) {
+  const auto& params = group.state.params;
+  const auto own = std::make_shared<LookLaw>(look, group.state);
+  const bool adds = params.on(Param::Blend) && params.choice(Param::BlendFunc) == gl::one;
+  for (auto& law : laws) {
+    law.look = own;
+    law.is_defined &= own->is_defined();
+    if (own->factor)
+      law.factor = [own](const FogCurve& curve, const Site& site, Interval bounds) {
+        return clamp(own->evaluate(*own->factor, curve, site), bounds);
+      };
+    law.light = look.light;
+    for (std::size_t i = 0; i < 3 && look.color_light; ++i)
+      law.color[i] = encode(look.light, decode(*look.color_light, law.color[i]));
+    if (adds && look.additive == Look::Additive::Black) law.color = {};
+    if (adds && look.additive == Look::Additive::Unfogged) std::erase(law.before_tests, Stage::Fog);
+  }
+}
+
 }  // namespace
+
+std::optional<std::string> outside_look(const std::vector<Group>& groups, const ModelDemand& demand) {
+  if (!demand.look) return std::nullopt;
+  const auto& look = *demand.look;
+  if (demand.fog_type) return "a numbered fog type is no part of a look";
+  for (const auto& group : groups) {
+    if (!group.state.shows_fog()) continue;
+    const int mode = group.state.curve().mode();
+    if (!look.has_mode(mode))
+      return fmt::format("the look has no factor for {}", gl_spelling(tokens::modes, mode).substr(3));
+    if (look.distance && (has_given_distance(group) || group.state.params.choice(Param::Distance) != any_distance))
+      return "the case chooses a distance, and the look has its own";
+    if (!LookLaw(look, group.state).is_defined())
+      return "the look needs object coordinates, and the modelview matrix has no affine inverse";
+  }
+  return std::nullopt;
+}
 
 bool has_given_distance(const Group& group) {
   return group.raster ? group.raster->has_given_distance() : group.state.has_given_distance();
@@ -148,6 +190,7 @@ std::vector<Law> legal_laws(const Group& group, const Driver& driver, const Mode
   std::vector<Law> laws;
   laws.reserve(models.size());
   for (const auto& model : models) laws.push_back(law_of(model, group, buffer));
+  if (demand.look && buffer.target != Target::Index) follow_look(*demand.look, group, laws);
   return laws;
 }
 

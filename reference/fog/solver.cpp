@@ -53,7 +53,7 @@ const Surface& Solver::surface(const Layer& layer) {
 }
 
 bool Solver::is_uniform(std::span<const Layer> layers) {
-  return std::all_of(layers.rbegin(), layers.rend(), [&](const Layer& layer) {
+  return !fragments_.aids().mask && std::all_of(layers.rbegin(), layers.rend(), [&](const Layer& layer) {
     return fragments_.conduct(layer).short_cuts.hiding &&
            (fragments_.group(layer) == no_group ||
             (layer.passes_depth != Tristate::Maybe && !fragments_.copied(layer) && surface(layer).is_uniform()));
@@ -150,9 +150,38 @@ Tristate Solver::write(Pixel pixel, std::span<const Layer> layers, std::size_t i
   return passes.value_or(Tristate::No);
 }
 
+void Solver::sample(Pixel pixel, const Layer& layer, bool is_mixture, Fragment& fragment) {
+  if (const auto& depth = fragments_.aids().depth)
+    return depth->sample(pixel, law(layer), fragments_.batch(layer).state, fragments_.options().antialiased, fragment);
+  surface(layer).sample(centre_of(pixel.x, pixel.y), layer.presence == Presence::Certain && !is_mixture, fragment);
+  if (fragments_.copied(layer)) fragment.color = copied_color(pixel, layer);
+}
+
+/// Channel by channel, as samples may be averaged in linear light.
+void Solver::add_mixtures(PixelFacts& facts, double margin) {
+  auto mixture = *facts.allowed.begin();
+  for (const auto& option : facts.allowed) mixture.widen(option);
+  for (std::size_t i = 0; i < 3; ++i) mixture.color[i] = mixture.color[i].widened(margin);
+  facts.allowed.add(mixture);
+}
+
 void Solver::solve(Pixel pixel, std::span<const Layer> layers, PixelFacts& facts, std::vector<LayerFacts>* each) {
   const auto& buffer = fragments_.buffer();
   if (each) each->assign(layers.size(), {});
+  const auto leave_open = [&] {
+    const auto anything = buffer.exact ? Interval(0) : Interval::everything();
+    facts.allowed.reset({{anything, anything, anything, anything}, {0, 1}, ~std::uint64_t{}});
+  };
+  facts.is_left_out = copy_depth_ == 0 && fragments_.aids().leave_out(pixel);
+  if (facts.is_left_out) {
+    facts.top = {};
+    facts.top.undefined = true;
+    return leave_open();
+  }
+  const bool is_mixture = fragments_.options().antialiased && std::ranges::any_of(layers, [](const Layer& layer) {
+                            return layer.presence != Presence::Certain || layer.passes_depth == Tristate::Maybe;
+                          });
+  auto factors = Interval::empty();
   // The first layer is a clear, or covers all that was there.
   facts.allowed.reset({});
   for (std::size_t index = 0; index < layers.size(); ++index) {
@@ -165,29 +194,32 @@ void Solver::solve(Pixel pixel, std::span<const Layer> layers, PixelFacts& facts
       if (material.cleared.count > 1) facts.allowed.add({material.cleared.ranges[1]});
       continue;
     }
-    surface(layer).sample(centre_of(pixel.x, pixel.y), layer.presence == Presence::Certain, facts.top);
-    if (fragments_.copied(layer)) facts.top.color = copied_color(pixel, layer);
+    sample(pixel, layer, is_mixture, facts.top);
+    factors = hull(factors, facts.top.factor);
     const StageInputs inputs{law(layer), fragments_.batch(layer).state, material, buffer, facts.top, facts.unfogged};
     std::span stages = inputs.law.before_tests;
-    if (const auto& control = fragments_.control()) {
+    if (const auto* control = fragments_.control()) {
       // It shows the top layer only, and a lower one shows through a blend.
       const auto is_opaque = [&](const Layer& later) { return fragments_.conduct(later).opaque; };
       facts.top.color =
           std::ranges::all_of(layers.subspan(index + 1), is_opaque) ? control->unfogged(pixel) : Control::any_color();
+      // Each sample has a factor of its own, so what the control has averaged may not cancel.
+      if (fragments_.aids().depth && !facts.top.distance.is_bounded())
+        facts.top.color = control->unfogged_around(pixel);
       stages = {std::ranges::find(stages, Stage::Fog), stages.end()};
     }
     run_stages(stages, inputs, facts.allowed.begin()->color, facts.top.color);
     facts.top.undefined |= !std::ranges::all_of(facts.top.color, &Interval::is_bounded);
     auto passes = Tristate::Maybe;
-    if (facts.top.undefined) {
-      const auto anything = buffer.exact ? Interval(0) : Interval::everything();
-      facts.allowed.reset({{anything, anything, anything, anything}, {0, 1}, ~std::uint64_t{}});
-    } else {
+    if (facts.top.undefined)
+      leave_open();
+    else
       passes = write(pixel, layers, index, inputs, facts);
-    }
     if (each) (*each)[index] = {passes, facts.top, facts.unfogged};
   }
   if (fragments_.control()) fit_to_control(pixel, layers, facts);
+  // A control shows only the mean of its samples' colours, and each may be as far from that as 1.
+  if (is_mixture) add_mixtures(facts, fragments_.control() && layers.size() > 2 ? factors.width() / 2 : 0);
 }
 
 void Solver::fit_to_control(Pixel pixel, std::span<const Layer> layers, PixelFacts& facts) {

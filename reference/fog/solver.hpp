@@ -15,7 +15,8 @@ struct PixelFacts {
   // Of the last layer.
   Fragment top;
   ColorRange unfogged;
-  ColorRange unstored;  ///< After every stage, and before it became codes.
+  ColorRange unstored;       ///< After every stage, and before it became codes.
+  bool is_left_out = false;  ///< By a mask, or as sky. It counts as undefined too.
 };
 
 /// What became of one layer, if it is there.
@@ -54,7 +55,9 @@ class Solver {
 
   Tristate write(Pixel pixel, std::span<const Layer> layers, std::size_t index, const StageInputs& inputs,
                  PixelFacts& facts);
+  void sample(Pixel pixel, const Layer& layer, bool is_mixture, Fragment& fragment);
   void fit_to_control(Pixel pixel, std::span<const Layer> layers, PixelFacts& facts);
+  static void add_mixtures(PixelFacts& facts, double margin);
   ColorRange copied_color(Pixel pixel, const Layer& layer);
   ColorRange source_color(Pixel source, const Layer& layer);
 

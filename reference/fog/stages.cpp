@@ -27,12 +27,23 @@ void blend_with(const StageInputs& inputs, const ColorRange& below, ColorRange& 
     color[i] = inputs.buffer.exact ? clamp(color[i]) : to_codes(color[i], bits[i] > 0 ? bits[i] : 8);
   const auto alpha = color[3];
   for (std::size_t i = 0; i < 4; ++i) {
-    const auto old = inputs.material.encodes && i < 3 ? srgb_decode(below[i]) : below[i];
+    const auto old = inputs.material.encodes && i < 3 ? decode(Light::Srgb, below[i]) : below[i];
     color[i] = inputs.material.blend_adds ? formula::added(color[i], alpha, old) : blend(alpha, color[i], old);
   }
 }
 
 }  // namespace
+
+void mix_fog(const Law& law, Interval factor, ColorRange& color) {
+  if (law.light == Light::Stored || !color[0].is_bounded()) return law.mix(color, factor, law.color);
+  auto fog = law.color;
+  for (std::size_t i = 0; i < 3; ++i) {
+    color[i] = decode(law.light, color[i]);
+    fog[i] = decode(law.light, fog[i]);
+  }
+  law.mix(color, factor, fog);
+  for (std::size_t i = 0; i < 3; ++i) color[i] = encode(law.light, color[i]);
+}
 
 void run_stages(std::span<const Stage> stages, const StageInputs& inputs, const ColorRange& below, ColorRange& color) {
   const auto& material = inputs.material;
@@ -54,11 +65,11 @@ void run_stages(std::span<const Stage> stages, const StageInputs& inputs, const 
         break;
       case Stage::Fog:
         inputs.unfogged = color;
-        inputs.law.mix(color, inputs.fragment.factor, inputs.law.color);
+        mix_fog(inputs.law, inputs.fragment.factor, color);
         break;
       case Stage::Blend: blend_with(inputs, below, color); break;
       case Stage::Encode:
-        for (std::size_t i = 0; i < 3; ++i) color[i] = srgb_encode(color[i]);
+        for (std::size_t i = 0; i < 3; ++i) color[i] = encode(Light::Srgb, color[i]);
         break;
     }
   }

@@ -15,6 +15,9 @@ struct StageInputs {
   ColorRange& unfogged;  ///< Gets what goes into the fog stage.
 };
 
+/// The fog stage alone.
+void mix_fog(const Law& law, Interval factor, ColorRange& color);
+
 /// `below` is what the colour buffer holds.
 void run_stages(std::span<const Stage> stages, const StageInputs& inputs, const ColorRange& below, ColorRange& color);
 

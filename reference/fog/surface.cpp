@@ -1,12 +1,6 @@
 #include "reference/fog/surface.hpp"
 
 namespace fogcheck {
-namespace {
-
-/// An unclamped factor is kept finite, so that it can be mixed.
-constexpr Interval any_factor = {-1e30, 1e30};
-
-}  // namespace
 
 /// The weights at the corners of the box in which a sample may fall. An attribute is a ratio of two linear functions,
 /// so its extremes lie at those corners.
@@ -30,6 +24,7 @@ Surface::Surface(const Geometry& geometry, const Primitive& primitive, const Law
       law_(law),
       fogs_(law.has(Stage::Fog)),
       measures_(law.source == DistanceSource::EyePosition && law.model.evaluation == Evaluation::Fragment),
+      reads_eye_(measures_ || (law.look && law.look->reads_position() && law.model.evaluation != Evaluation::Vertex)),
       vertex_factors_(fogs_ && law.model.evaluation == Evaluation::Vertex),
       undefined_(primitive.undefined || (fogs_ && !law.is_defined)) {
   auto polygon = geometry.polygon(primitive);
@@ -69,13 +64,14 @@ std::size_t Surface::bytes() const {
 }
 
 void Surface::evaluate_at_vertices(Polygon& vertices) const {
+  if (measures_) return;
   const auto& model = law_.model;
   for (auto& vertex : vertices) {
-    if (law_.source == DistanceSource::EyePosition && !measures_)
-      vertex.set(Vertex::coord, eye_distance(vertex.eye_range(), model.distance, model.undivided));
+    auto site = law_.site_at(vertex.eye_range(), model.undivided);
+    if (law_.source == DistanceSource::EyePosition) vertex.set(Vertex::coord, site.distance);
+    site.distance = vertex.range(Vertex::coord);
     if (vertex_factors_)
-      vertex.set(factor_attribute, law_.factor(law_.curve, vertex.range(Vertex::coord),
-                                               model.clamp_last ? any_factor : law_.factor_bounds));
+      vertex.set(factor_attribute, law_.factor(law_.curve, site, model.clamp_last ? any_factor : law_.factor_bounds));
   }
 }
 
@@ -108,7 +104,7 @@ void Surface::sort_attributes() {
   std::bitset<Vertex::size> read;
   for (std::size_t i = 0; i < 4; ++i) {
     read[Vertex::color + i] = true;
-    read[Vertex::eye + i] = measures_ && (i >= 2 || law_.model.distance == Distance::Radial);
+    read[Vertex::eye + i] = reads_eye_ && (i >= 2 || law_.look || law_.model.distance == Distance::Radial);
   }
   read[Vertex::coord] = law_.source != DistanceSource::Unused && !measures_;
   if (vertex_factors_) read[factor_attribute] = true;
@@ -158,8 +154,8 @@ Point Surface::stray_at(const Facet& facet, Point centre, bool certain) const {
     error = {error.x + weight * (radius[0] + radius[3]), error.y + weight * (radius[1] + radius[3])};
   }
   const auto grid = viewport_.grid_error();
-  return {std::min(primitive_.stray.x, grid.x + error.x * viewport_.width / 2),
-          std::min(primitive_.stray.y, grid.y + error.y * viewport_.height / 2)};
+  return {std::min(primitive_.stray.x, grid.x + error.x * viewport_.width / 2) - viewport_.blur,
+          std::min(primitive_.stray.y, grid.y + error.y * viewport_.height / 2) - viewport_.blur};
 }
 
 bool Surface::sample(const Facet& facet, Point centre, bool certain, bool must_contain, Fragment& fragment) const {
@@ -194,18 +190,32 @@ bool Surface::sample(const Facet& facet, Point centre, bool certain, bool must_c
   };
   for (std::size_t i = 0; i < 4; ++i) fragment.color[i] = value(Vertex::color + i, model.affine_color);
   if (vertex_factors_) fragment.factor = value(factor_attribute, model.affine_fog);
-  if (measures_) {
+  if (reads_eye_) {
     ColorRange eye;
     for (std::size_t i = 0; i < 4; ++i) eye[i] = value(Vertex::eye + i, model.affine_fog);
     // A w of 1 is not divided by, and so adds no error.
-    fragment.distance = eye_distance(eye, model.distance, model.undivided || unit_w_);
-  } else {
-    fragment.distance = value(Vertex::coord, model.affine_fog);
+    static_cast<Site&>(fragment) = law_.site_at(eye, model.undivided || unit_w_);
   }
+  if (!measures_) fragment.distance = value(Vertex::coord, model.affine_fog);
   return true;
 }
 
 void Surface::sample(Point centre, bool certain, Fragment& fragment) const {
+  sample_once(centre, certain, fragment);
+  if (viewport_.blur == 0 || !certain || is_uniform()) return;
+  // Supersampling gives a mean over the pixel, which lies between the centre's value and the mean of the corners'.
+  Interval mean;
+  Fragment corner;
+  for (const double dx : {-viewport_.blur, viewport_.blur}) {
+    for (const double dy : {-viewport_.blur, viewport_.blur}) {
+      sample_once({centre.x + dx, centre.y + dy}, certain, corner);
+      mean = mean + corner.factor * 0.25;
+    }
+  }
+  fragment.factor = hull(fragment.factor, mean);
+}
+
+void Surface::sample_once(Point centre, bool certain, Fragment& fragment) const {
   fragment.factor = 1;
   fragment.undefined = undefined_;
   bool found = false;
@@ -215,6 +225,7 @@ void Surface::sample(Point centre, bool certain, Fragment& fragment) const {
         found = sample(facet, centre, certain, must_contain, fragment);
       } else if (Fragment other; sample(facet, centre, certain, must_contain, other)) {
         for (std::size_t i = 0; i < 4; ++i) fragment.color[i] = hull(fragment.color[i], other.color[i]);
+        for (std::size_t i = 0; i < 3; ++i) fragment.eye[i] = hull(fragment.eye[i], other.eye[i]);
         fragment.distance = hull(fragment.distance, other.distance);
         fragment.factor = hull(fragment.factor, other.factor);
       }
@@ -224,7 +235,7 @@ void Surface::sample(Point centre, bool certain, Fragment& fragment) const {
   if (vertex_factors_)
     fragment.factor = clamp(fragment.factor, law_.factor_bounds);
   else if (fogs_)
-    fragment.factor = law_.factor(law_.curve, fragment.distance, law_.factor_bounds);
+    fragment.factor = law_.factor(law_.curve, fragment, law_.factor_bounds);
 }
 
 }  // namespace fogcheck

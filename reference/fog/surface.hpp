@@ -9,9 +9,8 @@
 
 namespace fogcheck {
 
-struct Fragment {
+struct Fragment : Site {
   ColorRange color;  ///< Interpolated at first, and then changed by each stage.
-  Interval distance;
   Interval factor = 1;
   bool undefined = false;
 };
@@ -63,6 +62,7 @@ class Surface {
                                      bool certain) const;
   [[nodiscard]] Point stray_at(const Facet& facet, Point centre, bool certain) const;
   bool sample(const Facet& facet, Point centre, bool certain, bool must_contain, Fragment& fragment) const;
+  void sample_once(Point centre, bool certain, Fragment& fragment) const;
 
   const Primitive& primitive_;
   const Viewport& viewport_;
@@ -73,6 +73,7 @@ class Surface {
   Attributes fixed_;                   ///< The others.
   bool fogs_ = false;
   bool measures_ = false;
+  bool reads_eye_ = false;  ///< At each fragment.
   bool vertex_factors_ = false;
   bool unit_w_ = true;
   bool undefined_ = false;

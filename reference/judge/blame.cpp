@@ -4,6 +4,7 @@
 
 #include "cases/generate/control.hpp"
 #include "cases/scene/input_error.hpp"
+#include "reference/judge/capture.hpp"
 #include "reference/judge/sureness.hpp"
 
 namespace fogcheck {
@@ -24,6 +25,7 @@ struct Placement {
 Placement placement_of(const Fragments& fragments, const Control& control) {
   Placement found;
   for_each_pixel(fragments, {}, [&](const Run& run, int x) {
+    if (fragments.aids().leave_out({x, run.y})) return;
     const bool is_drawn = control.is_drawn({x, run.y}), is_covered = fragments.group(run.layers.back()) != no_group;
     found.drawn += is_drawn;
     found.unplaced += is_drawn && !is_covered;
@@ -37,12 +39,13 @@ bool fogs(const Reference& reference) {
                              [](const Group& g) { return g.state.shows_fog(); });
 }
 
-/// Whether, in each fogged group, enough pixels would have failed with the factor at 0 or at 1.
+/// Whether enough pixels would have failed with the factor at 0 or at 1: with a control, in each fogged group.
 bool would_show_a_fault(const Reference& reference, const Image& image, const Judgement& judgement) {
   const auto& fragments = reference.fragments();
-  const auto& control = *fragments.control();
-  const auto placement = placement_of(fragments, control);
-  if (placement.unplaced > most_unplaced * placement.drawn) return false;
+  const auto* control = fragments.control();
+  if (const auto placement = control ? placement_of(fragments, *control) : Placement();
+      placement.unplaced > most_unplaced * placement.drawn)
+    return false;
   struct Count {
     int reached = 0, drawn = 0, telling = 0;
   };
@@ -54,24 +57,32 @@ bool would_show_a_fault(const Reference& reference, const Image& image, const Ju
     if (fragments.group(top) == no_group || !inspector.solver().law(top).has(Stage::Fog)) return;
     auto& count = counts[static_cast<std::size_t>(fragments.group(top))];
     ++count.reached;
-    if (!control.is_drawn({x, run.y}) || count.telling == enough_pixels) return;
+    if ((control && !control->is_drawn({x, run.y})) || count.telling == enough_pixels) return;
     ++count.drawn;
     const auto& facts = inspector.at(run, x).facts;
     const auto& law = inspector.solver().law(top);
     const double share = law.has(Stage::Blend) ? facts.top.color[3].lo : 1;
-    const bool is_judged = !facts.top.undefined && facts.allowed.begin()->color[0].is_bounded();
-    count.telling += is_judged && is_telling(share * fog_swing(law, facts.unfogged, facts.top.factor));
+    const double swing = share * fog_swing(law, facts.unfogged, facts.top.factor);
+    const auto& widest = (facts.allowed.end() - 1)->color[0];
+    const bool is_judged = !facts.top.undefined && facts.allowed.begin()->color[0].is_bounded() &&
+                           (!fragments.options().antialiased || 2 * widest.width() < swing);
+    count.telling += is_judged && is_telling(swing);
   });
   const auto tells = [](const Count& c) { return c.telling > 0 && c.telling >= std::min(enough_pixels, c.drawn / 2); };
   return std::ranges::any_of(counts, tells) &&
-         std::ranges::all_of(counts, [&](const Count& c) { return c.reached == 0 || tells(c); });
+         (!control || std::ranges::all_of(counts, [&](const Count& c) { return c.reached == 0 || tells(c); }));
 }
 
 class Arbiter {
  public:
   Arbiter(const Case& the_case, const Driver& driver, const Observation& observation, const JudgeOptions& options,
-          const Observation& control)
-      : case_(the_case), driver_(driver), observation_(observation), options_(options), observed_control_(control) {}
+          const Observation& control, std::shared_ptr<const Mask> mask)
+      : mask_(std::move(mask)),
+        case_(the_case),
+        driver_(driver),
+        observation_(observation),
+        options_(options),
+        observed_control_(control) {}
 
   /// A step that has nothing to do with fog, and raises the same error with fog off.
   void blame_error(Judgement& judgement) const {
@@ -88,7 +99,7 @@ class Arbiter {
   void blame_picture(Ruling& ruling) const {
     const auto control_scene = control_of(case_.scene);
     if (fits(control_scene, observed_control_.image) || looks_fogged()) return;
-    const auto control = std::make_shared<Control>(observed_control_.image, observation_.image, case_.scene);
+    const auto control = make_control();
     const auto placement = placement_of(ruling.reference->fragments(), *control);
     const bool is_displaced = placement.drawn > 0 && placement.unplaced + placement.lacking > 0;
     auto without_alpha = observed_control_.image;
@@ -113,7 +124,7 @@ class Arbiter {
   }
 
   [[nodiscard]] Ruling judge_company() const {
-    const auto control = std::make_shared<Control>(observed_control_.image, observation_.image, case_.scene);
+    const auto control = make_control();
     auto ruling = against(control, 0);
     const bool is_displaced = placement_of(ruling.reference->fragments(), *control).unplaced > 0;
     if (is_displaced) ruling = against(control, 1);
@@ -138,7 +149,7 @@ class Arbiter {
  private:
   [[nodiscard]] bool fits(Scene scene, const Image& image) const {
     const Case variant{.tolerance = case_.tolerance, .scene = std::move(scene)};
-    return Reference(variant, driver_, image.bits, options_).judge(image).grade != Grade::Fail;
+    return Reference(variant, driver_, image.bits, options_, {.mask = mask_}).judge(image).grade != Grade::Fail;
   }
 
   /// As when fog is always on, or never switches off.
@@ -154,14 +165,21 @@ class Arbiter {
   }
 
   [[nodiscard]] Ruling against(std::shared_ptr<const Control> control, double displacement) const {
-    Ruling ruling{std::make_unique<Reference>(case_, driver_, observation_.image.bits, options_,
-                                              ControlInput{std::move(control), displacement}),
-                  {}};
+    Ruling ruling{
+        std::make_unique<Reference>(case_, driver_, observation_.image.bits, options_,
+                                    Aids{.control = std::move(control), .displacement = displacement, .mask = mask_}),
+        {}};
     ruling.judgement = ruling.reference->judge(observation_.image, observation_.readings);
     ruling.checked_fog = would_show_a_fault(*ruling.reference, observation_.image, ruling.judgement);
     return ruling;
   }
 
+  [[nodiscard]] std::shared_ptr<Control> make_control() const {
+    return std::make_shared<Control>(observed_control_.image, observation_.image, case_.scene,
+                                     options_.look && options_.look->antialiased);
+  }
+
+  std::shared_ptr<const Mask> mask_;
   const Case& case_;
   const Driver& driver_;
   const Observation& observation_;
@@ -171,6 +189,23 @@ class Arbiter {
 
 bool has_size_of(const Image& image, const Scene& scene) {
   return image.width == scene.width && image.height == scene.height && image.bytes.size() == image.byte_count();
+}
+
+/// A picture that passes must have had the chance to fail.
+void refuse_if_blind(const Ruling& ruling, const Image& image) {
+  const auto& reference = *ruling.reference;
+  if (ruling.judgement.grade == Grade::Fail) return;
+  if (reference.fragments().aids().depth) {
+    if (const auto reason = why_capture_is_blind(reference, ruling.judgement.choice))
+      throw TooLittleToJudge(*reason + '.');
+    return;
+  }
+  if (ruling.judgement.masked_share == 0 || would_show_a_fault(reference, image, ruling.judgement)) return;
+  const Reference unmasked(reference.the_case(), reference.driver(), image.bits,
+                           {.model = std::string(reference.demand().required ? reference.demand().required->name : ""),
+                            .look = reference.demand().look});
+  if (ruling.judgement.masked_share == 1 || would_show_a_fault(unmasked, image, ruling.judgement))
+    throw TooLittleToJudge("too little is left to judge: the mask hides all that would show a fault in fog.");
 }
 
 }  // namespace
@@ -185,15 +220,25 @@ Ruling rule_on(const Case& the_case, const Driver& driver, const Observation& ob
                                    drawn->image.height, scene.width, scene.height));
     return drawn;
   };
+  if (options.mask && !has_size_of(*options.mask, scene))
+    throw InputError(fmt::format("the mask is {}x{}, and the case is {}x{}.", options.mask->width, options.mask->height,
+                                 scene.width, scene.height));
+  Aids aids;
+  if (scene.capture) {
+    auto drawn = control();
+    aids = aids_of_capture(scene, drawn ? std::optional(std::move(drawn->image)) : std::nullopt, options.depth);
+  }
+  if (options.mask) aids.mask = std::make_shared<Mask>(*options.mask);
   if (!scene.company.empty() && has_size_of(observation.image, scene)) {
     const auto drawn = control();
     if (!drawn)
       throw InputError("a case that has \"with\" is judged against its control: the same picture with fog off.");
-    return Arbiter(the_case, driver, observation, options, *drawn).judge_company();
+    return Arbiter(the_case, driver, observation, options, *drawn, aids.mask).judge_company();
   }
-  Ruling ruling{std::make_unique<Reference>(the_case, driver, observation.image.bits, options), {}};
+  Ruling ruling{std::make_unique<Reference>(the_case, driver, observation.image.bits, options, aids), {}};
   auto& judgement = ruling.judgement = ruling.reference->judge(observation.image, observation.readings);
-  if (judgement.grade != Grade::Fail || !has_size_of(observation.image, scene)) return ruling;
+  refuse_if_blind(ruling, observation.image);
+  if (judgement.grade != Grade::Fail || scene.capture || !has_size_of(observation.image, scene)) return ruling;
   const auto broken = std::ranges::find(judgement.checks, Grade::Fail, &StepCheck::grade);
 
   const bool by_step = broken != judgement.checks.end();
@@ -202,7 +247,7 @@ Ruling rule_on(const Case& the_case, const Driver& driver, const Observation& ob
     return ruling;
   const auto drawn = control();
   if (!drawn) return ruling;
-  const Arbiter arbiter(the_case, driver, observation, options, *drawn);
+  const Arbiter arbiter(the_case, driver, observation, options, *drawn, aids.mask);
   if (by_step)
     arbiter.blame_error(judgement);
   else

@@ -22,7 +22,8 @@ struct Ruling {
 /// Gives what the renderer makes of control_of(scene), if it can. It is called at most once.
 using DrawControl = std::function<std::optional<Observation>()>;
 
-/// Throws InputError for a case with company that gets no control.
+/// Throws InputError for a case that lacks a control or a depth buffer that it needs, and TooLittleToJudge for a
+/// picture that holds only because so little of it can be judged.
 Ruling rule_on(const Case& the_case, const Driver& driver, const Observation& observation, const JudgeOptions& options,
                const DrawControl& draw_control);
 

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "cases/format/json.hpp"
+#include "reference/judge/capture.hpp"
 #include "reference/judge/measure.hpp"
 #include "reference/judge/search.hpp"
 
@@ -17,7 +18,7 @@ std::vector<ExpectedPixel> binding_expectations(const Case& the_case) {
   return binding;
 }
 
-/// A required model overrules the distance mode that the driver starts in, though not one that the case sets.
+/// A required model or a look overrules the distance mode that the driver starts in, though not one that the case sets.
 Driver without_own_distance(Driver driver, bool when) {
   if (when) driver.initial_distance = any_distance;
   return driver;
@@ -66,7 +67,8 @@ std::string count_misses(const Comparison& comparison, const Candidates& candida
 std::vector<std::string> names_of(const Hypothesis& hypothesis) {
   std::vector<std::string> names;
   for (const auto* law : hypothesis)
-    if (law->source != DistanceSource::Unused && std::ranges::count(names, law->model.name().name) == 0)
+    if (law->source != DistanceSource::Unused && !law->has_own_distance() &&
+        std::ranges::count(names, law->model.name().name) == 0)
       names.emplace_back(law->model.name().name);
   return names;
 }
@@ -85,12 +87,13 @@ std::vector<std::string> fitting_names(Search& search, const Hypothesis& chosen)
   return names.empty() ? own : names;
 }
 
-RasterOptions with_control(RasterOptions options, const Scene& scene, const ControlInput& input) {
-  if (!input.control) return options;
-  options.only_reach = true;
+RasterOptions with_aids(RasterOptions options, const Scene& scene, const Aids& aids, const Look* look) {
+  options.antialiased = look && look->antialiased;
+  if (!aids.control) return options;
+  options.only_reach = !aids.depth;
   options.short_cuts = false;
   // Fog may be taken anywhere in a pixel that has samples, and a smooth edge reaches past the sharp one.
-  options.displacement = input.displacement + (scene.has_samples() || scene.spreads(Spread::Smooth) ? 1 : 0);
+  options.displacement = aids.displacement + (scene.has_samples() || scene.spreads(Spread::Smooth) ? 1 : 0);
   return options;
 }
 
@@ -106,25 +109,30 @@ const ModelName* required_model(const std::string& name) {
 }
 
 Reference::Reference(const Case& the_case, Driver driver, const ChannelBits& bits, const JudgeOptions& options,
-                     const ControlInput& control)
+                     const Aids& aids)
     : case_(the_case),
-      driver_(without_own_distance(std::move(driver), !options.model.empty())),
+      driver_(without_own_distance(std::move(driver), !options.model.empty() || options.look)),
       tolerance_(options.tolerance + the_case.tolerance),
-      demand_{the_case.scene.fog_type, required_model(options.model)},
-      control_(control),
+      demand_{the_case.scene.fog_type, required_model(options.model), options.look},
       fragments_(trace_scene(the_case.scene, driver_),
-                 with_control(raster_options(the_case.scene, driver_, bits), the_case.scene, control), control.control),
-      legal_(legal_laws(fragments_.geometry().groups, driver_, demand_, fragments_.buffer())) {}
+                 with_aids(raster_options(the_case.scene, driver_, bits), the_case.scene, aids, options.look.get()),
+                 aids),
+      legal_(legal_laws(fragments_.geometry().groups, driver_, demand_, fragments_.buffer())) {
+  if (const auto reason = outside_look(fragments_.geometry().groups, demand_)) throw InputError(*reason + '.');
+  // An engine's buffers on the way to a 16-bit frame seldom hold that much.
+  if (aids.depth && bits[0] > 8) slack_ = code_step(8);
+}
 
 Comparison Reference::comparison(Observed observed, double extra) const {
   Vec4 slack{};
-  std::ranges::transform(fragments_.buffer().bits, slack.begin(),
-                         [&](int bits) { return extra + tolerance_ * code_step(bits == float_bits ? 8 : bits); });
+  std::ranges::transform(fragments_.buffer().bits, slack.begin(), [&](int bits) {
+    return extra + slack_ + tolerance_ * code_step(bits == float_bits ? 8 : bits);
+  });
   return {fragments_, std::move(observed), slack};
 }
 
 void Reference::judge_pixels(const Image& image, Judgement& judgement) const {
-  const auto expect = fragments_.control() ? std::vector<ExpectedPixel>() : binding_expectations(case_);
+  const auto expect = fragments_.control() || demand_.look ? std::vector<ExpectedPixel>() : binding_expectations(case_);
   const auto strict = comparison(image);
   auto& witnesses = judgement.witnesses = first_witnesses(fragments_);
   const auto adopt = [&](const std::optional<Choice>& choice) {
@@ -147,8 +155,19 @@ void Reference::judge_pixels(const Image& image, Judgement& judgement) const {
     const auto worst = count_misses(strict, legal_, judgement);
     // The search gives up on mixtures at some point, and a wider one may have come to this one sooner.
     if (!judgement.misses.worst) return pass(search);
+    if (fragments_.aids().depth && is_systematic(fragments_, judgement.bad_pixels)) {
+      judgement.image_grade = Grade::Fail;
+      judgement.message = fmt::format("{} bad pixels, each by a little; {}", judgement.bad_pixels, worst);
+      return;
+    }
     judgement.models = names();
     judgement.image_grade = Grade::Warn;
+    if (fragments_.rounds_twice_unseen()) {
+      judgement.image_grade = Grade::Pass;
+      judgement.bad_pixels = 0;
+      judgement.worst.reset();
+      return;
+    }
     judgement.warning = "pixels lie outside the allowed range, but by no more than 1/255";
     judgement.message = fmt::format("imprecise: {} pixels are outside the allowed range by up to {:.2g}/255; {}",
                                     judgement.bad_pixels, judgement.misses.worst->excess * 255, worst);
@@ -187,6 +206,7 @@ Judgement Reference::judge(const Image& image, const std::vector<Reading>& readi
     if (!judgement.undefined_as.empty())
       judgement.notes.push_back("undefined; the driver drew " + judgement.undefined_as);
   }
+  if (const auto& mask = fragments_.aids().mask) judgement.masked_share = mask->share();
   judgement.grade = judgement.image_grade;
   if (image.bits[3] == 0 && info(trace().target).channels == 4)
     judgement.notes.emplace_back("alpha is not judged, as the image has none");

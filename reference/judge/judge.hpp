@@ -15,17 +15,13 @@ struct Judgement : Verdict {
   std::vector<Witness> witnesses;
 };
 
-struct ControlInput {
-  std::shared_ptr<const Control> control;
-  double displacement = 0;  ///< How many pixels out of place it shows the geometry.
-};
-
 /// What is allowed for one case on one driver.
 class Reference {
  public:
-  /// The case must outlive the reference. Throws InputError for a scene that cannot be judged.
+  /// The case must outlive the reference. Throws InputError for a scene that cannot be judged, or that the look says
+  /// nothing of.
   Reference(const Case& the_case, Driver driver, const ChannelBits& bits, const JudgeOptions& options = {},
-            const ControlInput& control = {});
+            const Aids& aids = {});
 
   /// Throws InputError for an image whose bytes are not those of its size.
   [[nodiscard]] Judgement judge(const Image& image, const std::vector<Reading>& readings = {}) const;
@@ -35,7 +31,9 @@ class Reference {
   [[nodiscard]] const ModelDemand& demand() const { return demand_; }
   [[nodiscard]] const Fragments& fragments() const { return fragments_; }
   [[nodiscard]] const Trace& trace() const { return fragments_.trace(); }
-  [[nodiscard]] const ControlInput& control() const { return control_; }
+
+  /// What each channel is granted beside any tolerance.
+  [[nodiscard]] double own_slack() const { return slack_; }
   [[nodiscard]] const Candidates& legal() const { return legal_; }
 
   /// With the case's and the run's tolerance, and `extra` more in each channel.
@@ -46,9 +44,10 @@ class Reference {
 
   const Case& case_;
   Driver driver_;
-  double tolerance_;
+  double tolerance_;  ///< In codes.
+  double slack_ = 0;
   ModelDemand demand_;
-  ControlInput control_;
+
   Fragments fragments_;
   Candidates legal_;
 };
@@ -65,7 +64,10 @@ Fragments exact_fragments(const Scene& scene);
 std::vector<StepCheck> check_steps(const Scene& scene, const Trace& trace, const std::vector<Reading>& readings);
 
 /// Holds the case's stated pixels, answers and errors against the reference, and refuses a case that could not be
-/// judged rightly. One message for each thing that is wrong.
-std::vector<std::string> validate(const Case& the_case);
+/// judged rightly. One message for each thing that is wrong. A case that the look says nothing of is held to GL.
+std::vector<std::string> validate(const Case& the_case, const std::shared_ptr<const Look>& look = {});
+
+/// Why a sound case cannot be judged under the look, if it cannot.
+std::optional<std::string> reason_to_skip(const Case& the_case, const std::shared_ptr<const Look>& look);
 
 }  // namespace fogcheck

@@ -30,7 +30,7 @@ bool shows_one_factor(const Fragments& fragments, const Hypothesis& hypothesis, 
   };
   const auto& top = run.layers.back();
   const auto& conduct = fragments.conduct(top);
-  if (const auto& control = fragments.control())
+  if (const auto* control = fragments.control())
     return fogs(top) && (on_edges ? conduct.opaque || run.layers.size() == 2
                                   : run.layers.size() == 2 && !control->has_samples() && conduct.opaque &&
                                         !fragments.material(top).encodes);
@@ -99,25 +99,30 @@ std::vector<FactorSample> samples_from(const Comparison& comparison, const Hypot
     for (; x < run.x.end; x += stride) {
       const auto seen = inspector.at(run, x);
       const auto& top = seen.facts.top;
-      const auto& control = fragments.control();
-      if (top.undefined || (control && !(on_edges ? control->is_drawn(seen.pixel)
-                                                  : control->place(seen.pixel) == Control::Place::Inside)))
+      const auto* control = fragments.control();
+      if (top.undefined || !top.distance.is_bounded() ||
+          (control &&
+           !(on_edges ? control->is_drawn(seen.pixel) : control->place(seen.pixel) == Control::Place::Inside)))
         continue;
       if (on_edges && fragments.group(run.layers.front()) == no_group &&
           !fit_of({fragments.material(run.layers.front()).cleared.ranges[0]}, seen.color, comparison.observed.bits, {})
                .is_bad())
         continue;
       auto fogged = thickest.at(run, x), unfogged = clear.at(run, x), color = seen.color;
+      const auto light =
+          fragments.material(run.layers.back()).encodes ? Light::Srgb : inspector.solver().law(run.layers.back()).light;
       for (auto* encoded : {&fogged, &unfogged, &color})
-        for (std::size_t i = 0; i < 3 && fragments.material(run.layers.back()).encodes; ++i)
-          (*encoded)[i] = srgb_decode((*encoded)[i]);
+        for (std::size_t i = 0; i < 3; ++i) (*encoded)[i] = decode(light, (*encoded)[i]);
       const auto contrast = [&](std::size_t i) { return std::abs(unfogged[i] - fogged[i]); };
       const auto channel = std::ranges::max({0U, 1U, 2U}, {}, contrast);
       const double factor = (color[channel] - fogged[channel]) / (unfogged[channel] - fogged[channel]);
       if (!(contrast(channel) >= least_contrast) || !std::isfinite(factor)) continue;
-      auto& sample = samples.emplace_back(FactorSample{
-          fragments.group(run.layers.back()), seen.pixel, top.distance.mid(), factor,
-          std::max(code_step(comparison.observed.bits[channel]), op_error) / contrast(channel), top.factor});
+      const double code = std::max(code_step(comparison.observed.bits[channel]), op_error);
+      const double step = decode(light, Interval::around(seen.color[channel], code / 2)).width();
+      auto& sample =
+          samples.emplace_back(FactorSample{fragments.group(run.layers.back()), seen.pixel, top.distance.mid(), factor,
+                                            step / contrast(channel), top.factor});
+      sample.eye = top.eye;
       for (std::size_t i = 0; i < 3; ++i)
         sample.color_error[i] = color[i] - std::lerp(fogged[i], unfogged[i], top.factor.mid());
       if (inspector.solver().law(run.layers.back()).has(Stage::Blend)) sample.share = top.color[3].mid();
@@ -194,7 +199,7 @@ std::string describe_undefined(const Comparison& comparison, const Hypothesis& h
     is_described[fragments.primitive(layer).batch] = true;
     const auto seen = inspector.at(run, (run.x.begin + run.x.end) / 2);
     const auto& top = seen.facts.top;
-    if (!top.undefined) return;
+    if (!top.undefined || seen.facts.is_left_out) return;
     const auto is = [&](const ColorRange& other) {
       return std::ranges::all_of(std::array{0U, 1U, 2U}, [&](std::size_t i) {
         return other[i].is_bounded() &&

@@ -27,7 +27,8 @@ struct FactorSample {
   double uncertainty = 0;  ///< One code, as a factor.
   Interval allowed;
   Color color_error = {};  ///< The pixel, less what the allowed factor gives.
-  double share = 1;        ///< Of the fog colour that reaches the pixel through blending.
+  EyePoint eye = {};
+  double share = 1;  ///< Of the fog colour that reaches the pixel through blending.
 };
 
 /// From about `most` pixels that show the fog of just one primitive. They lie on edges only if there are no others.

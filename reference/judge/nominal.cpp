@@ -4,12 +4,14 @@
 
 namespace fogcheck {
 
-Image nominal_image(const Case& the_case, const std::string& model) {
+Image nominal_image(const Case& the_case, const std::string& model, const std::shared_ptr<const Look>& look) {
   const auto& scene = the_case.scene;
+  if (scene.capture) throw InputError("a capture has no geometry to draw.");
   const auto fragments = exact_fragments(scene);
   const auto& bits = fragments.buffer().bits;
-  const auto laws = legal_laws(fragments.geometry().groups, ideal_driver(scene),
-                               {scene.fog_type, required_model(model)}, fragments.buffer());
+  const ModelDemand demand{scene.fog_type, required_model(model), look};
+  if (const auto reason = outside_look(fragments.geometry().groups, demand)) throw InputError(*reason + '.');
+  const auto laws = legal_laws(fragments.geometry().groups, ideal_driver(scene), demand, fragments.buffer());
   Image image{scene.width, scene.height, bits[0] == float_bits ? Image::Sample::F32 : Image::Sample::U8, bits};
   image.bytes.resize(image.byte_count());
   const auto& bands = fragments.coverage().bands();

@@ -3,6 +3,7 @@
 
 #include "cases/generate/control.hpp"
 #include "cases/scene/input_error.hpp"
+#include "reference/judge/capture.hpp"
 #include "reference/judge/search.hpp"
 #include "reference/judge/sureness.hpp"
 
@@ -71,9 +72,11 @@ std::string reference_value(const Fragments& fragments, Solver& solver, const Ex
   PixelFacts facts;
   solver.solve({expected.x, expected.y}, layers, facts);
   const auto& color = (facts.allowed.end() - 1)->color;
-  const auto source = top_group(fragments, expected) == no_group
-                          ? "the background is"
-                          : fmt::format("{} gives", solver.law(layers.back()).model.name().name);
+  const auto source =
+      top_group(fragments, expected) == no_group
+          ? "the background is"
+          : fmt::format("{} gives",
+                        solver.law(layers.back()).look ? "the look" : solver.law(layers.back()).model.name().name);
   if (info(fragments.trace().target).channels == 1)
     return fmt::format("{} {:.4g}", source, color[0].mid() / fragments.buffer().unit);
   return fmt::format("{} [{:.4f}, {:.4f}, {:.4f}, {:.4f}]", source, color[0].mid(), color[1].mid(), color[2].mid(),
@@ -108,20 +111,48 @@ void check_stated_pixels(const Reference& reference, std::vector<std::string>& p
     problems.emplace_back(R"(expect: no one legal model gives all of these colours. Limit entries to their "model".)");
 }
 
+void check_capture(const Reference& reference) {
+  const auto& scene = reference.the_case().scene;
+  const auto& state = reference.trace().batches.back().state;
+  if (!state.shows_fog() || state.has_given_distance() || scene.fog_type || !state.curve().is_defined())
+    throw InputError("a capture's fog is enabled, goes by depth, and has no type, and no start that equals its end.",
+                     "fog");
+  const DepthView trial({1, 1, {0.5}}, scene.capture.value(), state.projection);
+}
+
+std::optional<std::string> outside_look(const Scene& scene, const std::shared_ptr<const Look>& look) {
+  const auto driver = ideal_driver(scene);
+  const Geometry geometry(trace_scene(scene, driver), raster_options(scene, driver, driver.bits));
+  return outside_look(geometry.groups, {.fog_type = scene.fog_type, .look = look});
+}
+
 }  // namespace
 
-std::vector<std::string> validate(const Case& the_case) {
+std::optional<std::string> reason_to_skip(const Case& the_case, const std::shared_ptr<const Look>& look) {
+  if (!look) return std::nullopt;
+  if (auto reason = outside_look(the_case.scene, look); reason || the_case.scene.capture) return reason;
+  const auto driver = ideal_driver(the_case.scene);
+  if (const auto blind_spot = find_blind_spot(Reference(the_case, driver, driver.bits, {.look = look})))
+    return "under this look a wrong picture could pass: " + blind_spot->substr(0, blind_spot->find(". "));
+  return std::nullopt;
+}
+
+std::vector<std::string> validate(const Case& the_case, const std::shared_ptr<const Look>& look) {
   std::vector<std::string> problems;
   try {
     const auto driver = ideal_driver(the_case.scene);
-    const Reference reference(the_case, driver, driver.bits);
+    const Reference reference(the_case, driver, driver.bits,
+                              {.look = look && !outside_look(the_case.scene, look) ? look : nullptr});
     check_stated_steps(reference, problems);
     if (!the_case.scene.company.empty() && (!the_case.expect.empty() || !can_lean_on_control(the_case.scene)))
       throw InputError(
           R"(a control gives this case's colours, so it cannot have "expect", copy what it drew, show fog's state in a program, pop the colour sum, or blend smooth polygons or dashes.)",
           "with");
     check_stated_pixels(reference, problems);
-    if (auto blind_spot = find_blind_spot(reference)) problems.push_back(*std::move(blind_spot));
+    if (the_case.scene.capture)
+      check_capture(reference);
+    else if (auto blind_spot = find_blind_spot(reference))
+      problems.push_back(*std::move(blind_spot));
   } catch (const InputError& error) {
     problems.push_back(fmt::format("{}: {}", error.place, error.what()));
   }

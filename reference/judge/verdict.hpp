@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,10 +14,15 @@ namespace fogcheck {
 
 enum class Grade : std::uint8_t { Pass, Warn, Fail };
 
+struct Look;
+
 struct JudgeOptions {
-  double tolerance = 0;            ///< Extra codes, on top of the case's own.
-  std::string model = {};          ///< Hold the renderer to this model.
-  const Image* control = nullptr;  ///< For the library: the same picture with fog off.
+  double tolerance = 0;                   ///< Extra codes, on top of the case's own.
+  std::string model = {};                 ///< Hold the renderer to this model.
+  std::shared_ptr<const Look> look = {};  ///< Hold it to this fog, and not to GL's.
+  const Image* control = nullptr;         ///< For the library: the same picture with fog off.
+  const DepthImage* depth = nullptr;      ///< A capture's.
+  const Image* mask = nullptr;            ///< Its black pixels are not judged.
 };
 
 /// A pixel outside its range. Values are codes, or plain numbers for a float image.
@@ -47,6 +53,7 @@ struct Verdict {
   std::vector<std::string> notes;
   std::string outside_fog;   ///< What is wrong with fog off too, if fog is not to blame.
   std::string undefined_as;  ///< What was drawn where the specification defines nothing.
+  double masked_share = 0;   ///< Of the pixels.
   std::size_t bad_pixels = 0;
   std::optional<BadPixel> worst;
   std::vector<StepCheck> checks;

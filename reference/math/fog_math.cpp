@@ -52,20 +52,34 @@ Interval FogCurve::allowed(Interval distance) const {
   return factor.lo <= factor.hi ? factor : Interval::everything();
 }
 
-double srgb_encode(double linear) {
-  return linear < 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
+Interval logarithm(Interval a) {
+  if (a.hi <= 0) return Interval::everything();
+  // Near 1 its error is absolute.
+  return rounded({std::log(std::max(a.lo, 0.0)), std::log(a.hi)}, 1).widened(op_error);
 }
 
-double srgb_decode(double encoded) {
-  return encoded <= 0.04045 ? encoded / 12.92 : std::pow((encoded + 0.055) / 1.055, 2.4);
+Interval power(Interval base, Interval exponent) {
+  if (base.hi < 0 || (base.lo <= 0 && exponent.lo <= 0)) return Interval::everything();
+  const auto of = [&](double value) { return hull(std::pow(value, exponent.lo), std::pow(value, exponent.hi)); };
+  return hull(of(std::max(base.lo, 0.0)), of(base.hi));
 }
 
-Interval srgb_encode(Interval linear) {
-  return rounded({srgb_encode(clamp(linear).lo), srgb_encode(clamp(linear).hi)}, srgb_operations);
+double encode(Light light, double linear) {
+  return light == Light::Stored ? linear : formula::encoded(light, std::clamp(linear, 0.0, 1.0));
 }
 
-Interval srgb_decode(Interval encoded) {
-  return rounded({srgb_decode(clamp(encoded).lo), srgb_decode(clamp(encoded).hi)}, srgb_operations);
+double decode(Light light, double stored) {
+  return light == Light::Stored ? stored : formula::decoded(light, std::clamp(stored, 0.0, 1.0));
+}
+
+Interval encode(Light light, Interval linear) {
+  return light == Light::Stored ? linear
+                                : rounded({encode(light, linear.lo), encode(light, linear.hi)}, srgb_operations);
+}
+
+Interval decode(Light light, Interval stored) {
+  return light == Light::Stored ? stored
+                                : rounded({decode(light, stored.lo), decode(light, stored.hi)}, srgb_operations);
 }
 
 }  // namespace fogcheck

@@ -24,6 +24,8 @@ class Assembler {
     add(std::move(whole), Tristate::Yes);
   }
 
+  void operator()(const Captured& /*frame*/) { (*this)(Clear{}); }
+
   void operator()(const RasterImage& image) {
     auto corner = raster_vertex(*image.raster, options_.vertex_format());
     if (image.rect.kind == PixelRect::Kind::DrawPixels) {

@@ -19,11 +19,10 @@ bool same_path(const Group& a, const Group& b) {
 }
 
 int join_group(std::vector<Group>& groups, const Batch& batch) {
-  Group own{batch.state, Shape::Point, nullptr, {}};
-  if (const auto* draw = std::get_if<Draw>(&batch.shape))
-    own.shape = draw->shape();
-  else
-    own.raster = std::get<RasterImage>(batch.shape).raster;
+  Group own{batch.state, std::holds_alternative<Captured>(batch.shape) ? Shape::Face : Shape::Point, nullptr, {}};
+  if (const auto* draw = std::get_if<Draw>(&batch.shape)) own.shape = draw->shape();
+  if (const auto* image = std::get_if<RasterImage>(&batch.shape)) own.raster = image->raster;
+  own.traits.captured = std::holds_alternative<Captured>(batch.shape);
   auto group =
       std::ranges::find_if(groups, [&](const Group& g) { return same_path(g, own) && same_state(g.state, own.state); });
   if (group == groups.end()) group = groups.insert(group, std::move(own));
@@ -32,6 +31,7 @@ int join_group(std::vector<Group>& groups, const Batch& batch) {
 
 void note_traits(const Geometry& geometry, const Primitive& primitive, Group& group) {
   auto& traits = group.traits;
+  if (traits.captured) return;
   const bool smooth = !group.state.params.on(Param::FlatShading);
   traits.clipped |= primitive.clipped;
   const auto& first = geometry.corners[primitive.corners.front()].vertex;
@@ -50,6 +50,8 @@ void note_traits(const Geometry& geometry, const Primitive& primitive, Group& gr
 Geometry::Geometry(const Trace& trace, const RasterOptions& options)
     : viewport{trace.width, trace.height,
                std::ldexp(1.0, -std::clamp(options.subpixel_bits, 4, 24)) + options.displacement, options.exact} {
+  // Samples lie anywhere in the pixel.
+  if (options.antialiased) viewport.subpixel += viewport.blur = 0.5;
   for (std::uint32_t index = 0; index < trace.batches.size(); ++index) {
     const auto& batch = trace.batches[index];
     const auto first = primitives.size();
@@ -60,6 +62,8 @@ Geometry::Geometry(const Trace& trace, const RasterOptions& options)
       note_traits(*this, primitives[i], groups[static_cast<std::size_t>(group)]);
   }
   link_faces(*this, trace);
+  // A line or a point is spread over its pixels, so they cannot be counted.
+  if (options.antialiased) figures.clear();
 }
 
 Polygon Geometry::polygon(const Primitive& primitive) const {

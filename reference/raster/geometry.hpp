@@ -80,9 +80,11 @@ struct Traits {
   bool colors_vary = false;
   bool eye_w_not_one = false;
   bool has_coords = false;
+  bool captured = false;
   // These are set only for a diagnosis.
   bool has_company = false;
   bool has_samples = false;
+  bool has_look = false;
 };
 
 /// Draws in the same state, which one law must explain together.
@@ -102,8 +104,9 @@ struct RasterOptions {
   bool exact = false;      ///< No error at all: for the nominal image.
   double point_stray = 0;  ///< How much further points may stray, as a share of their size.
   bool short_cuts = true;
-  bool only_reach = false;  ///< A control shows what is covered, so no pixel is certain and nothing is counted.
-  double displacement = 0;  ///< How many pixels further everything may stray.
+  bool only_reach = false;   ///< A control shows what is covered, so no pixel is certain and nothing is counted.
+  double displacement = 0;   ///< How many pixels further everything may stray.
+  bool antialiased = false;  ///< A pixel that an edge crosses may hold a mixture.
 
   [[nodiscard]] ColorFormat vertex_format() const { return exact ? ColorFormat{format.target} : format; }
 };

@@ -54,6 +54,7 @@ struct Viewport {
   int height = 0;
   double subpixel = 0;
   bool exact = false;  ///< No straying at all: for the nominal image.
+  double blur = 0;     ///< The part of `subpixel` that stands for antialiasing, and holds only at edges.
 
   [[nodiscard]] Point position(const Vertex& vertex) const;
   /// Snapping to the subpixel grid, and the error of the viewport transform itself.

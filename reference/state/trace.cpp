@@ -23,8 +23,8 @@ class Machine {
     (*this)(Clear{scene.background});
   }
 
-  Trace run(const std::vector<Step>& steps) {
-    for (const auto& step : steps) {
+  Trace run(const Scene& scene) {
+    for (const auto& step : scene.steps) {
       expected_ = {};
       execute(step);
       if (expected_.errors.empty()) expected_.errors = {gl::no_error};
@@ -32,6 +32,7 @@ class Machine {
       trace_.expectations.push_back(expected_);
     }
     if (!stacks_[0].empty() || !stacks_[1].empty()) throw InputError("a push has no pop. Pop what you push.", "steps");
+    if (scene.capture) trace_.batches.push_back({Captured{}, state_, "capture", scene.steps.size() - 1});
     return std::move(trace_);
   }
 
@@ -343,7 +344,7 @@ bool clamps(const ParamValues& params, Param control, Target target) {
 }
 
 Trace trace_scene(const Scene& scene, const Driver& driver) {
-  auto trace = Machine(scene, driver).run(scene.steps);
+  auto trace = Machine(scene, driver).run(scene);
   if (!scene.company.empty())
     for (auto& batch : trace.batches) follow_company(scene, batch.state);
   return trace;

@@ -37,9 +37,12 @@ struct RasterImage {
   std::shared_ptr<const Raster> raster;
 };
 
+/// A whole frame, whose fragments a depth buffer gives.
+struct Captured {};
+
 /// One thing drawn, and the state in force.
 struct Batch {
-  std::variant<Clear, Draw, RasterImage> shape;
+  std::variant<Clear, Draw, RasterImage, Captured> shape;
   State state;
   std::string place = {};  ///< Where the case has it, for messages.
   std::size_t step = 0;    ///< The top-level step that draws it.

@@ -19,6 +19,9 @@ std::string html_report(const std::vector<Results>& runs);
 /// A case's status and the reason for it, on one line.
 std::string result_line(const CaseResult& result);
 
+/// The end of what a driver printed, such as a compile log.
+std::vector<std::string> last_lines(const std::string& log);
+
 /// Valid UTF-8 in which control characters, which a terminal would obey and XML refuses, are spelled out.
 std::string printable(std::string_view text, bool keep_lines = false);
 

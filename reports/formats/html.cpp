@@ -40,6 +40,7 @@ Json summary_json(const Results& results, const Summary& summary) {
   if (run.strict) judging.emplace_back("--strict");
   if (run.tolerance > 0) judging.insert(judging.end(), {"--tolerance", dump(json_number(run.tolerance))});
   if (!run.model.empty()) judging.insert(judging.end(), {"--model", run.model});
+  if (run.look) judging.insert(judging.end(), {"--look", run.look->source});
   auto start = run.environment;
   if (!run.directory.empty()) start.insert(start.begin(), {"-C", run.directory});
   if (!start.empty()) start.insert(start.begin(), "env");
@@ -47,6 +48,7 @@ Json summary_json(const Results& results, const Summary& summary) {
   return {{"verdict", summary.verdict},
           {"explanation", summary.explanation},
           {"stamps", summary.stamps},
+          {"advice", summary.advice},
           {"findings", findings},
           {"fingerprint", Json::array_t(summary.fingerprint.begin(), summary.fingerprint.end())},
           {"title", driver_title(results.driver)},

@@ -31,18 +31,6 @@ std::string rule_list(const std::vector<std::string>& rules) {
   return rules.size() > most ? fmt::format("{} and {} more", text, rules.size() - most) : text;
 }
 
-/// The driver's own words on an error or a crash, such as a compile log.
-std::vector<std::string> log_lines(const Listing& listing) {
-  constexpr std::size_t most = 8, longest = 200;
-  std::vector<std::string> lines;
-  const auto& first = *listing.cases.front();
-  std::istringstream log(first.log);
-  for (std::string line; std::getline(log, line);)
-    if (!line.empty()) lines.push_back(line.substr(0, longest));
-  if (lines.size() > most) lines.erase(lines.begin(), lines.end() - most);
-  return lines;
-}
-
 /// A known one takes a line, and a new one all that is needed to start on it.
 std::vector<std::string> terminal_lines(const Results& results, const Listing& listing) {
   const auto& first = *listing.cases.front();
@@ -54,7 +42,7 @@ std::vector<std::string> terminal_lines(const Results& results, const Listing& l
   add(listing.is_new() ? result_line(first) : "such as " + first.name);
   if (!listing.finding) return lines;
   if (!listing.finding->hint.empty()) add(listing.finding->hint);
-  for (const auto& line : log_lines(listing)) add("| " + line);
+  for (const auto& line : last_lines(first.log)) add("| " + line);
   if (!listing.finding->files.empty()) add(fmt::format("smallest: {}", fmt::join(listing.finding->files, " and ")));
   return lines;
 }
@@ -82,6 +70,16 @@ std::string printable(std::string_view text, bool keep_lines) {
     }
   }
   return out;
+}
+
+std::vector<std::string> last_lines(const std::string& log) {
+  constexpr std::size_t most = 8, longest = 200;
+  std::vector<std::string> lines;
+  std::istringstream text(log);
+  for (std::string line; std::getline(text, line);)
+    if (!line.empty()) lines.push_back(line.substr(0, longest));
+  if (lines.size() > most) lines.erase(lines.begin(), lines.end() - most);
+  return lines;
 }
 
 std::string shell_quoted(std::string_view word) {
@@ -130,6 +128,7 @@ std::string terminal_summary(const Results& results, const Summary& summary) {
     if (++shown == most_findings + 1) line("  ... and more in the report");
     if (shown <= most_findings) std::ranges::for_each(terminal_lines(results, listing), line);
   }
+  for (const auto& advice : summary.advice) text += '\n' + printable(advice) + '\n';
   if (!summary.fingerprint.empty()) text += "\nFingerprint\n";
   for (const auto& [label, value] : summary.fingerprint) line(fmt::format("  {:<22} {}", label, value));
   text += '\n';
@@ -144,6 +143,7 @@ std::string markdown_summary(const Results& results) {
   auto text = fmt::format("## fogcheck: {}\n\n{}\n\n{} {}.\n", summary.verdict, markdown(driver_title(results.driver)),
                           markdown(summary.explanation), summary.counts_text());
   for (const auto& stamp : summary.stamps) text += fmt::format("\n**{}**\n", markdown(stamp));
+  for (const auto& advice : summary.advice) text += fmt::format("\n{}\n", markdown(advice));
   if (!summary.listings.empty()) text += "\n| | What happened | Cases | Rules |\n|---|---|--:|---|\n";
 
   for (const auto& finding : std::span(summary.listings).first(std::min(summary.listings.size(), most_findings)))

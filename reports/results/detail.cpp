@@ -133,9 +133,13 @@ Json plot_detail(const Reference& reference, const Image& image, const Judgement
   if (!curve.uses_range() && curve.density > 0)
     extent = hull(extent, std::min(2 / curve.density, 3 * extent.magnitude()));
   extent = extent.widened(extent.width() > 0 ? extent.width() / 20 : 1);
+  // Where a look's factor goes by the place too, no one curve is due.
+  const auto& law = *hypothesis[static_cast<std::size_t>(chosen.group)];
+  const bool has_curve =
+      !law.look || !law.look->factor || !law.look->factor->reads(Formula::Input::X, Formula::Input::ObjectZ);
   for (int i = 0; i <= 80; ++i) {
     const double distance = extent.lo + extent.width() * i / 80;
-    const auto factor = clamp(curve.allowed(distance)).widened(chosen.uncertainty);
+    const auto factor = has_curve ? law.factor(curve, {distance}, {0, 1}).widened(chosen.uncertainty) : Interval(0);
     band.push_back(rounded_row({distance, factor.lo, factor.hi}));
   }
   const auto name = gl_spelling(tokens::modes, curve.mode()).substr(3);

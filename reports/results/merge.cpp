@@ -20,6 +20,7 @@ std::string_view difference(const Results& a, const Results& b) {
   if (p.selection != q.selection) return "has other cases or filters";
   if (p.shard_count != q.shard_count) return "has another number of shards";
   if (file_name(p.baseline) != file_name(q.baseline)) return "has another baseline";
+  if (p.look.value_or(UsedLook()).json != q.look.value_or(UsedLook()).json) return "has another look";
   if (std::tie(p.tolerance, p.strict, p.model) != std::tie(q.tolerance, q.strict, q.model))
     return "has another --tolerance, --strict or --model";
   return std::ranges::find_first_of(p.shards, q.shards) == p.shards.end() ? "" : "holds the same shard";
@@ -43,7 +44,7 @@ std::vector<Results> merge_shards(std::vector<Results> parts) {
     if (whole->run.incomplete.empty()) whole->run.incomplete = part.run.incomplete;
   }
   for (auto& results : runs) {
-    auto& [driver, run, rules, cases, findings] = results;
+    auto& [driver, run, rules, cases, findings, suggested_look] = results;
     std::ranges::sort(run.shards);
     std::ranges::stable_sort(cases, {}, &CaseResult::name);
     // Every shard reports a baseline entry that no longer exists.

@@ -55,6 +55,7 @@ struct CaseResult {
   std::string undefined_as;  ///< What was drawn where the specification defines nothing.
   std::string log;           ///< The driver's last output.
   double tolerance = 0;
+  double masked_share = 0;
   std::size_t bad_pixels = 0;
   std::optional<BadPixel> worst;
   std::optional<Tightness> tightness;
@@ -85,6 +86,20 @@ struct Finding {
   [[nodiscard]] std::string headline() const;
 };
 
+struct UsedLook {
+  std::string name;
+  std::string source;  ///< As --look had it.
+  std::string json;
+};
+
+/// The fog that a renderer which fails steadily follows.
+struct SuggestedLook {
+  std::string json;
+  std::size_t mended = 0;    ///< Of the failing pictures that were held against it, those that it explains,
+  std::size_t failures = 0;  ///< and all.
+  std::string file = {};     ///< Where it has been saved. This is not stored.
+};
+
 struct RunInfo {
   std::string tool_version;
   std::string date;
@@ -103,6 +118,7 @@ struct RunInfo {
   bool strict = false;
   double tolerance = 0;
   std::string model;
+  std::optional<UsedLook> look;
   std::string baseline;
   std::vector<int> shards = {1};  ///< Those that these results hold.
   int shard_count = 1;
@@ -118,6 +134,7 @@ struct Results {
   std::vector<Rule> rules;
   std::vector<CaseResult> cases;  ///< Sorted by name.
   std::vector<Finding> findings;
+  std::optional<SuggestedLook> suggested_look;
 };
 
 inline constexpr int results_format = 1;

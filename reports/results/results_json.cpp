@@ -50,6 +50,7 @@ void fields(Visit& field, T& value) {
     field("undefined_as", value.undefined_as);
     field("log", value.log);
     field("tolerance", value.tolerance);
+    if (!std::is_const_v<T> || value.masked_share > 0) field("masked_share", value.masked_share);
     field("bad_pixels", value.bad_pixels);
     field("worst", value.worst);
     field("tightness", value.tightness);
@@ -67,6 +68,14 @@ void fields(Visit& field, T& value) {
     field("hint", value.hint);
     field("smallest", value.smallest);
     field("reproducer", value.reproducer);
+  } else if constexpr (std::is_same_v<Plain, UsedLook>) {
+    field("name", value.name);
+    field("source", value.source);
+    field("json", value.json);
+  } else if constexpr (std::is_same_v<Plain, SuggestedLook>) {
+    field("json", value.json);
+    field("mended", value.mended);
+    field("failures", value.failures);
   } else if constexpr (std::is_same_v<Plain, Cause>) {
     field("id", value.id);
     field("sentence", value.sentence);
@@ -114,6 +123,7 @@ void fields(Visit& field, T& value) {
     field("strict", value.strict);
     field("tolerance", value.tolerance);
     field("model", value.model);
+    field("look", value.look);
     field("baseline", value.baseline);
     field("shards", value.shards);
     field("shard_count", value.shard_count);
@@ -208,12 +218,14 @@ struct Reader {
 };
 
 Json head_to_json(const Results& results) {
-  return {{"format", results_format},
-          {"complete", results.run.incomplete.empty()},
-          {"driver", write_driver(results.driver)},
-          {"run", Writer::to_json(results.run)},
-          {"findings", Writer::to_json(results.findings)},
-          {"rules", Writer::to_json(results.rules)}};
+  Writer writer{{{"format", results_format},
+                 {"complete", results.run.incomplete.empty()},
+                 {"driver", write_driver(results.driver)},
+                 {"run", Writer::to_json(results.run)},
+                 {"findings", Writer::to_json(results.findings)},
+                 {"rules", Writer::to_json(results.rules)}}};
+  writer("suggested_look", results.suggested_look);
+  return std::move(writer.out);
 }
 
 /// 0.1.0 kept two facts in its sentences only.
@@ -264,6 +276,7 @@ Results read_results_json(std::string_view text) {
   results.driver = read_driver(root.at("driver"));
   Reader::read(root.at("run"), results.run);
   Reader{root}("rules", results.rules);
+  Reader{root}("suggested_look", results.suggested_look);
   const auto& run = results.run;
   if (run.shard_count < 1 || run.shard_count > limits::shards || run.shards.empty() ||
       std::ranges::any_of(run.shards, [&](int shard) { return shard < 1 || shard > run.shard_count; }))

@@ -84,9 +84,17 @@ std::vector<std::string> find_stamps(const Results& results) {
   const auto& run = results.run;
   std::vector<std::string> stamps;
   if (!run.incomplete.empty()) stamps.push_back("incomplete: " + run.incomplete);
+  if (run.look)
+    stamps.push_back(fmt::format("held to the look \"{}\": this is no test of GL conformance", run.look->name));
   if (run.tolerance > 0) stamps.push_back(fmt::format("tolerance loosened by {:g} codes", run.tolerance));
   if (const auto loose = std::ranges::count_if(results.cases, [&](const CaseResult& r) { return r.tolerance > 0; }))
     stamps.push_back(fmt::format("own tolerance in {}", counted(static_cast<std::size_t>(loose), "case")));
+  const auto is_masked = [](const CaseResult& result) { return result.masked_share > 0; };
+  if (const auto masked = static_cast<std::size_t>(std::ranges::count_if(results.cases, is_masked)))
+    stamps.push_back(
+        fmt::format("masks leave out {}{:.3g}% of {}", masked > 1 ? "up to " : "",
+                    100 * std::ranges::max_element(results.cases, {}, &CaseResult::masked_share)->masked_share,
+                    counted(masked, "picture")));
   if (!run.filters.empty()) stamps.push_back(fmt::format("filter {}", fmt::join(run.filters, " ")));
   if (!run.excludes.empty()) stamps.push_back(fmt::format("excluding {}", fmt::join(run.excludes, " ")));
   if (run.pictures) stamps.emplace_back("pictures only");
@@ -96,6 +104,15 @@ std::vector<std::string> find_stamps(const Results& results) {
   if (!run.model.empty()) stamps.push_back("held to " + run.model);
   if (run.strict) stamps.emplace_back("strict: warnings fail");
   return stamps;
+}
+
+std::string how_to_adopt(const SuggestedLook& look) {
+  return fmt::format(
+      "This renderer follows a fog of its own, which explains {} of {} that {}. It is written to {}. If it is what you "
+      "mean, "
+      "copy that file beside your sources, and run the same command with --look look.json.",
+      look.mended, counted(look.failures, "picture"), look.failures == 1 ? "fails" : "fail",
+      look.file.empty() ? "look.json" : look.file);
 }
 
 }  // namespace
@@ -132,6 +149,7 @@ Summary summarise(const Results& results) {
   }
   summary.broken_rules.assign(broken.begin(), broken.end());
   summary.stamps = find_stamps(results);
+  if (results.suggested_look) summary.advice.push_back(how_to_adopt(*results.suggested_look));
   summary.listings = find_listings(results);
   summary.fingerprint = fingerprint(results);
   const bool all_skipped = std::ranges::all_of(results.cases, [](const CaseResult& r) {

@@ -44,6 +44,7 @@ struct Summary {
   std::string verdict;              ///< PASS, FAIL or INCOMPLETE.
   std::string explanation;          ///< A sentence to go with it.
   std::vector<std::string> stamps;  ///< Whatever keeps this from being a full conformance run.
+  std::vector<std::string> advice;  ///< What the reader can do next.
   std::map<Status, std::size_t> counts;
   std::vector<Listing> listings;
   std::vector<std::string> broken_rules;

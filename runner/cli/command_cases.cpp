@@ -21,10 +21,17 @@ int list_command(const Options& options) {
 
 int validate_command(const Options& options) {
   const Selection selection(options);
-  std::size_t pixels = 0;
-  for (const auto* one : selection.cases()) pixels += one->expect.size();
-  fmt::print("{} and {} agree with the reference.\n", counted(selection.cases().size(), "case"),
-             counted(pixels, "expected pixel"));
+  std::size_t pixels = 0, skipped = 0;
+  for (const auto* one : selection.cases()) {
+    const bool is_skipped = reason_to_skip(*one, options.look).has_value();
+    skipped += is_skipped;
+    // The built-in suite's are GL's.
+    if (!options.look || (!is_skipped && !options.paths.empty())) pixels += one->expect.size();
+  }
+  fmt::print("{} and {} agree with {}.\n", counted(selection.cases().size() - skipped, "case"),
+             counted(pixels, "expected pixel"),
+             options.look ? "the look " + printable(options.look->name) : "the reference");
+  if (skipped > 0) fmt::print("Under it {} would be skipped.\n", counted(skipped, "case"));
   return exit_holds;
 }
 
@@ -37,7 +44,10 @@ int reference_command(const Options& options) {
   constexpr std::string_view nominal_mark = "Written by fogcheck reference";
   const Selection selection(options);
   OutputFolder folder(options.out, selection.files());
+  std::size_t written = 0;
   for (const auto* one : selection.cases()) {
+    if (one->scene.capture || reason_to_skip(*one, options.look)) continue;
+    ++written;
     Json scene = {{"format", 1}, {"$comment", blank_seal}, {"name", one->name}};
     if (!one->rule.empty()) scene["rule"] = one->rule;
     if (!one->description.empty()) scene["description"] = one->description;
@@ -45,12 +55,12 @@ int reference_command(const Options& options) {
     folder.stage(one->name + ".json", sealed(pretty(scene)), is_sealed);
     // What company draws is not modelled.
     if (one->scene.company.empty())
-      folder.stage(one->name + ".png", encode_png(nominal_image(*one, options.model), nominal_mark),
+      folder.stage(one->name + ".png", encode_png(nominal_image(*one, options.model, options.look), nominal_mark),
                    holds(nominal_mark));
   }
+  if (written == 0) throw InputError("there is nothing to draw: each case is a capture, or is skipped under the look.");
   folder.commit();
-  fmt::print("Wrote NAME.json and NAME.png for {} to {}\n", counted(selection.cases().size(), "case"),
-             printable(options.out));
+  fmt::print("Wrote NAME.json and NAME.png for {} to {}\n", counted(written, "case"), printable(options.out));
   return exit_holds;
 }
 

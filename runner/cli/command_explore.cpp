@@ -74,7 +74,7 @@ int explore_command(const Options& options) {
   OutputFolder folder(options.out, {});
   catch_interrupts();
   auto tally = draw_scenes(options, scheduler);
-  auto findings = conclude(tally.results, [&](const Case& one) { return scheduler.probe(one); }, options);
+  auto findings = conclude(tally.results, [&](const Case& one) { return scheduler.probe(one); }, options).findings;
   for (auto& finding : findings) {
     fmt::print("* {} ({})\n", printable(finding.headline()), counted(finding.cases.size(), "scene"));
     stage_smallest(finding, finding.cases.front(), folder);

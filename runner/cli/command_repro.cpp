@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "runner/cli/selection.hpp"
+#include "runner/execute/evaluate.hpp"
 #include "runner/execute/worker_client.hpp"
 #include "runner/repro/reproducer.hpp"
 
@@ -25,7 +26,7 @@ int repro_command(const Options& options) {
   try {
     const auto observation = worker.render(the_case);
     const auto with_control = [&] {
-      return rule_on(the_case, driver, observation, {options.tolerance, options.model},
+      return rule_on(the_case, driver, observation, judging_of(options),
                      [&] { return worker.render_control(the_case); });
     };
     fmt::print("{}", reproducer(the_case, driver, observation, with_control, options));

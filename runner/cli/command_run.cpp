@@ -9,7 +9,8 @@
 #include "reference/judge/judge.hpp"
 #include "reference/work.hpp"
 #include "reports/formats/formats.hpp"
-#include "reports/formats/png.hpp"
+
+#include "cases/scene/look.hpp"
 #include "reports/results/baseline.hpp"
 #include "runner/cli/installation.hpp"
 #include "runner/cli/progress.hpp"
@@ -17,6 +18,7 @@
 #include "runner/cli/selection.hpp"
 #include "runner/execute/conclude.hpp"
 #include "runner/execute/environment.hpp"
+#include "runner/execute/image_folder.hpp"
 #include "runner/execute/scheduler.hpp"
 
 namespace fs = std::filesystem;
@@ -41,7 +43,10 @@ class Gatekeeper {
     say(fmt::format("Driver: {}{}\n", printable(driver_title(driver)),
                     driver.library.empty() ? "" : fmt::format(" ({})", printable(driver.library))));
     results_.driver = driver;
-    results_.rules = rules();
+    if (options.look)
+      say(fmt::format("Look: {}\n", printable(options.look->name)));
+    else
+      results_.rules = rules();
     describe_run();
     auto inputs = selection.files();
     if (const auto file = baseline_file(); !file.empty()) {
@@ -68,7 +73,14 @@ class Gatekeeper {
 
   int finish(std::vector<CaseResult> cases, const std::string& stop_reason, const DrawTrial& draw) {
     results_.cases = std::move(cases);
-    results_.findings = conclude(results_.cases, draw, options_);
+    auto [findings, look] = conclude(results_.cases, draw, options_);
+    results_.findings = std::move(findings);
+    results_.suggested_look = std::move(look);
+    if (options_.look) {
+      // A look breaks none of GL's rules, and keeps none.
+      for (auto& result : results_.cases) result.rule.clear();
+      for (auto& finding : results_.findings) finding.rule.clear();
+    }
     if (std::ranges::any_of(results_.cases, [](const CaseResult& r) { return !r.outcome; }))
       results_.run.incomplete = stop_reason;
     results_.run.seconds = std::chrono::duration<double>(Clock::now() - start_).count();
@@ -89,7 +101,8 @@ class Gatekeeper {
     run.out = fs::absolute(options_.out).lexically_normal();
     const auto is_relative = [](const std::string& path) { return !path.empty() && fs::path(path).is_relative(); };
     if (std::ranges::any_of(options_.paths, is_relative) || is_relative(options_.images) ||
-        is_relative(options_.driver.library) || !options_.driver.renderer.empty())
+        is_relative(options_.driver.library) ||
+        (is_relative(options_.look_source) && fs::exists(options_.look_source)) || !options_.driver.renderer.empty())
       run.directory = fs::current_path();
     run.thorough = options_.thorough;
     run.paths = options_.paths;
@@ -103,6 +116,7 @@ class Gatekeeper {
     run.strict = options_.strict;
     run.tolerance = options_.tolerance;
     run.model = options_.model;
+    if (options_.look) run.look = {options_.look->name, options_.look_source, options_.look->json};
     run.shards = {options_.shard};
     run.shard_count = options_.shard_count;
     run.selection = selection_.digest();
@@ -110,10 +124,11 @@ class Gatekeeper {
 
   [[nodiscard]] std::string baseline_file() const {
     if (options_.baseline != "known") return options_.baseline;
-    const auto known = options_.paths.empty() ? known_baseline_path(results_.driver) : std::nullopt;
+    const bool is_for_gl = options_.paths.empty() && !options_.look;
+    const auto known = is_for_gl ? known_baseline_path(results_.driver) : std::nullopt;
     if (!known)
-      say(options_.paths.empty() ? "There is no known baseline for this driver; running without one.\n"
-                                 : "Known baselines are for the built-in suite only; running without one.\n");
+      say(is_for_gl ? "There is no known baseline for this driver; running without one.\n"
+                    : "Known baselines are for the built-in suite and GL's fog only; running without one.\n");
     return known.value_or("").string();
   }
 
@@ -124,38 +139,6 @@ class Gatekeeper {
   Baseline baseline_;
   std::unique_ptr<OutputFolder> folder_;
 };
-
-CaseResult check_image(const Job& job, const Driver& driver, const Options& options) {
-  const auto& the_case = *job.the_case;
-  if (has_queries_or_errors(the_case.scene))
-    return bare_result(the_case, Status::Skip, "an image cannot show queries and errors");
-  if (!info(the_case.scene.target).holds_unit_colors)
-    return bare_result(the_case, Status::Skip, "a PNG cannot hold floats or colour indices");
-  const auto path = fs::path(options.images) / (the_case.name + ".png");
-  const auto control = fs::path(options.images) / "control" / path.filename();
-  const bool needs_control = !the_case.scene.company.empty();
-  if (needs_control && options.paths.empty() && !fs::exists(path) && !fs::exists(control))
-    return bare_result(the_case, Status::Skip, "needs features of GL, and a control");
-  if (needs_control && fs::exists(path) && !fs::exists(control))
-    return bare_result(the_case, Status::Missing,
-                       fmt::format("there is no {}, the same picture with fog off", control.string()));
-  if (!fs::exists(path))
-    return bare_result(the_case, Status::Missing,
-                       fmt::format("there is no {}{}", path.string(),
-                                   is_picture(the_case.scene) ? "" : " (--pictures leaves this case out)"));
-  auto reading = path;
-  try {
-    const auto read_control = [&] {
-      return fs::exists(control) ? std::optional(Observation{read_png(reading = control)}) : std::nullopt;
-    };
-    return evaluate(the_case, driver, {read_png(path)}, read_control, options, job.depth);
-  } catch (const InputError& error) {
-    auto result = bare_result(the_case, Status::Fail, fmt::format("{}: {}", reading.string(), error.what()));
-    result.evidence = observed("unreadable", result.message, Cause::Breadth::Plain, Blame::Other);
-    result.evidence.causes.front().general = "an image cannot be read";
-    return result;
-  }
-}
 
 }  // namespace
 
@@ -192,14 +175,21 @@ int check_command(const Options& options) {
     in_parallel(jobs.size(), options.jobs, [&](std::size_t index, std::size_t) {
       const auto& the_case = *jobs[index].the_case;
       drivers[index] = image_driver(the_case.scene);
+      const auto reason = reason_to_skip(the_case, options.look);
       results[index] = interrupted() ? bare_result(the_case, std::nullopt, "not run")
-                                     : check_image(jobs[index], drivers[index], options);
+                       : reason      ? bare_result(the_case, Status::Skip, *reason)
+                                     : check_image(the_case, drivers[index], options, jobs[index].depth);
       complete_trial(results[index], the_case, drivers[index]);
       const std::scoped_lock lock(mutex);
       progress.add(results[index]);
     });
   }
-  return gatekeeper.finish(std::move(results), "the run was interrupted", {});
+  std::string stop_reason = "the run was interrupted";
+  if (const auto refused = std::ranges::find_if(results, [](const CaseResult& r) { return !r.outcome; });
+      refused != results.end() && !interrupted())
+    stop_reason =
+        fmt::format("{} is refused, as {}", refused->name, refused->message.substr(0, refused->message.size() - 1));
+  return gatekeeper.finish(std::move(results), stop_reason, {});
 }
 
 int report_command(const Options& options) {

@@ -8,6 +8,7 @@
 #include "cases/format/load.hpp"
 #include "cases/scene/limits.hpp"
 #include "cases/scene/model_name.hpp"
+#include "reference/include/fogcheck/fogcheck.hpp"
 #include "reference/work.hpp"
 #include "reports/formats/formats.hpp"
 #include "runner/cli/options.hpp"
@@ -52,7 +53,10 @@ void add_selection(CLI::App& command, Options& options) {
       .add_flag("--thorough", options.thorough,
                 "Every three conditions together, where the built-in suite has every two")
       ->group(group);
-  command.add_flag("--pictures", options.pictures, "Only cases that need nothing but a picture of triangles")
+  auto* pictures =
+      command.add_flag("--pictures", options.pictures, "Only cases that need nothing but a picture of triangles");
+  command.add_flag("--depth-test", options.depth_test, "With --pictures: those that have a depth test too")
+      ->needs(pictures->group(group))
       ->group(group);
   const auto set_shard = [&](const std::string& text) {
     const auto parts = CLI::detail::split(text, '/');
@@ -108,6 +112,14 @@ void add_model(CLI::App& command, Options& options, const char* help) {
       ->option_text("MODEL");
 }
 
+void add_look(CLI::App& command, Options& options) {
+  command
+      .add_option("--look", options.look_source,
+                  "Hold fog to this look, and not to GL: a file, or a name such as three.js")
+      ->type_name("FILE|NAME")
+      ->check(not_empty());
+}
+
 void add_out(CLI::App& command, Options& options) {
   command.add_option("--out", options.out, "The folder to write to; default fogcheck-results")
       ->type_name("DIR")
@@ -137,6 +149,7 @@ void add_gate(CLI::App& command, Options& options) {
                   "Known failures: a failures.csv, results.csv or results.json, or `known` for the shipped one")
       ->type_name("FILE|known")
       ->check(not_empty());
+  add_look(command, options);
   add_judging(command, options);
   command.add_flag("--all-details", options.all_details,
                    "Keep pictures and plots of all passes, not of one for each rule");
@@ -183,9 +196,10 @@ int dispatch(int argc, char** argv) {
   add_gate(check, options);
 
   add_selection(command("list", "Print the cases' names", list_command, "  fogcheck list --filter 'eq.*'"), options);
-  add_paths(command("validate", "Load cases and hold their expected pixels against the reference", validate_command,
-                    "  fogcheck validate my-cases/"),
-            options);
+  auto& validate = command("validate", "Load cases and hold their expected pixels against the reference",
+                           validate_command, "  fogcheck validate my-cases/");
+  add_paths(validate, options);
+  add_look(validate, options);
 
   command("schema", "Print the JSON Schema of a case file", schema_command, "  fogcheck schema > case.schema.json");
 
@@ -193,6 +207,7 @@ int dispatch(int argc, char** argv) {
                             "  fogcheck reference --pictures --out scenes");
   add_selection(reference, options);
   add_model(reference, options, "Draw the images with this model; default plane/fragment");
+  add_look(reference, options);
   add_out(reference, options);
 
   auto& report = command("report", "Merge shards, or put drivers or runs side by side", report_command,
@@ -229,6 +244,8 @@ int dispatch(int argc, char** argv) {
   }
   if (!chosen) throw InputError("give a command.\n\n" + app.help());
 
+  options.validates = chosen == validate_command;
+  if (!options.look_source.empty()) options.look = load_look(options.look_source);
   return chosen(options);
 }
 

@@ -2,11 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace fogcheck {
+
+struct Look;
 
 struct DriverOptions {
   std::string driver;
@@ -27,6 +30,8 @@ struct Options {
   std::vector<std::string> filters;
   std::vector<std::string> excludes;
   bool pictures = false;
+  bool depth_test = false;
+  bool validates = false;  ///< The command is about the cases themselves.
   bool thorough = false;
   int shard = 1;
   int shard_count = 1;
@@ -40,6 +45,8 @@ struct Options {
   bool strict = false;
   double tolerance = 0;
   std::string model;
+  std::string look_source;
+  std::shared_ptr<const Look> look;
   bool all_details = false;
   std::string out = "fogcheck-results";
 

@@ -66,6 +66,11 @@ int publish(std::vector<Results> runs, OutputFolder& folder) {
   folder.renew("findings", is_sealed);
   for (std::size_t i = 0; runs.size() == 1 && i < runs[0].findings.size(); ++i)
     stage_smallest(runs[0].findings[i], fmt::format("findings/{:02}", i + 1), folder);
+  if (auto& look = runs[0].suggested_look; look && runs.size() == 1) {
+    auto json = parse_json(look->json, limits::values_per_file);
+    if (json.is_object()) json["$comment"] = blank_seal;
+    look->file = folder.stage("look.json", sealed(pretty(json)), is_sealed);
+  }
   std::string markdown;
   for (const auto& results : runs) markdown += markdown_summary(results) + '\n';
   const auto report =

@@ -22,6 +22,13 @@ bool passes_filters(const Options& options, const std::string& name) {
          std::ranges::none_of(options.excludes, matches);
 }
 
+/// A case that was written for GL can be run under any look, which then has no use for its expected pixels.
+std::vector<std::string> problems_of(const Case& one, const Options& options) {
+  if (!options.look || options.paths.empty()) return validate(one);
+  const auto problems = validate(one, options.look);
+  return problems.empty() || (!options.validates && validate(one).empty()) ? std::vector<std::string>() : problems;
+}
+
 std::vector<Case> load_valid_cases(const Options& options) {
   auto loaded = load_cases(options.paths.empty()
                                ? std::vector{suite_path()}
@@ -34,7 +41,7 @@ std::vector<Case> load_valid_cases(const Options& options) {
   in_parallel(problems.size(), options.jobs, [&](std::size_t index, std::size_t) {
     const auto& one = loaded.cases[index];
     // Only a user's own files can hold a mistake that is worth waiting for.
-    if (!options.paths.empty() || passes_filters(options, one.name)) problems[index] = validate(one);
+    if (!options.paths.empty() || passes_filters(options, one.name)) problems[index] = problems_of(one, options);
   });
   auto& errors = loaded.errors;
   for (auto& some : problems) std::ranges::move(some, std::back_inserter(errors));
@@ -51,7 +58,9 @@ Selection::Selection(const Options& options) : options_(options), all_(load_vali
   auto checksum = crc32(0, nullptr, 0);
   int count = 0;
   for (const auto& one : all_) {
-    if (!passes_filters(options, one.name) || (options.pictures && !is_picture(one.scene))) continue;
+    if (!passes_filters(options, one.name) ||
+        (options.pictures && !is_picture(one.scene, options.depth_test ? Pictures::WithDepthTest : Pictures::Plain)))
+      continue;
     checksum = crc32_z(checksum, reinterpret_cast<const Bytef*>(one.json.data()), one.json.size());
     // Dealing them out in turn gives each shard its share of the slow groups.
     if (count++ % options.shard_count == options.shard - 1) picked_.push_back(&one);
@@ -80,6 +89,7 @@ std::vector<std::string> Selection::files() const {
   std::set<std::string> files;
   for (const auto& one : all_)
     if (!one.file.empty()) files.insert(one.file);
+  if (options_.look) files.insert(options_.look_source);
   return {files.begin(), files.end()};
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "reference/findings/recognise.hpp"
 #include "runner/repro/reproducer.hpp"
 
 namespace fogcheck {
@@ -30,9 +31,9 @@ Diagnosis unjudged(const CaseResult& result) {
 }
 
 void attach_smallest(Finding& finding, const Trial& trial, bool is_fatal, const Options& options) {
-  if (trial.the_case.json.size() > most_case_bytes) return;
+  if (trial.the_case.json.size() > most_case_bytes || trial.the_case.scene.capture) return;
   finding.smallest = trial.the_case.json;
-  if (trial.driver.api != Api::Other && (trial.observation() || is_fatal))
+  if (trial.driver.api != Api::Other && !options.look && (trial.observation() || is_fatal))
     finding.reproducer =
         reproducer(trial.the_case, trial.driver, trial.observation(), [&] { return trial.ruling(); }, options);
 }
@@ -65,13 +66,38 @@ Finding finding_of(const Bug& bug, const std::vector<CaseResult*>& results, cons
   return finding;
 }
 
+/// Where no named mistake explains a renderer's pictures and a look does, what else seemed to fit them did so by
+/// chance.
+void tell_as_look(const RecognisedLook& look, std::vector<Finding>& findings, std::vector<CaseResult>& results) {
+  const auto is_mended = [&](const std::string& name) { return look.mended.contains(name); };
+  const auto is_vague = [&](const Finding& finding) {
+    return finding.id.starts_with("wrong-") && std::ranges::all_of(finding.cases, is_mended);
+  };
+  const auto vague = std::ranges::find_if(findings, is_vague);
+  if (vague == findings.end()) return;
+  const auto json = Json::parse(look.json);
+  Finding whole{.what = fmt::format("fog follows a formula of its own, over the distance {}{}",
+                                    json.at("distance").get<std::string>(),
+                                    json.contains("blend") ? ", and is mixed in linear light" : ""),
+                .cases = vague->cases,
+                .id = "own-look",
+                .smallest = vague->smallest};
+  for (const auto& name : look.mended)
+    if (std::ranges::count(whole.cases, name) == 0) whole.cases.push_back(name);
+  for (auto& result : results)
+    if (is_mended(result.name)) result.diagnosis = {.id = whole.id, .sentence = whole.what};
+  for (auto& finding : findings) std::erase_if(finding.cases, is_mended);
+  std::erase_if(findings, [](const Finding& finding) { return finding.cases.empty(); });
+  findings.push_back(std::move(whole));
+}
+
 }  // namespace
 
 void complete_trial(CaseResult& result, const Case& the_case, const Driver& driver) {
   if (result.failed() && !result.trial) result.trial = std::make_shared<Trial>(the_case, driver, unjudged(result));
 }
 
-std::vector<Finding> conclude(std::vector<CaseResult>& results, const DrawTrial& draw, const Options& options) {
+Conclusion conclude(std::vector<CaseResult>& results, const DrawTrial& draw, const Options& options) {
   std::vector<CaseResult*> tried;
   std::vector<std::shared_ptr<Trial>> trials;
   for (auto& result : results)
@@ -80,8 +106,13 @@ std::vector<Finding> conclude(std::vector<CaseResult>& results, const DrawTrial&
   std::ranges::sort(tried, {}, &CaseResult::name);
   std::ranges::transform(tried, std::back_inserter(trials), &CaseResult::trial);
   std::vector<Finding> findings;
+  std::optional<SuggestedLook> suggestion;
   try {
     for (const auto& bug : find_bugs(trials, draw, options.jobs)) findings.push_back(finding_of(bug, tried, options));
+    if (const auto look = options.look ? std::nullopt : recognise_look(trials)) {
+      suggestion = {look->json, look->mended.size(), look->failures};
+      tell_as_look(*look, findings, results);
+    }
   } catch (const Cancelled&) {
     findings = group_by_diagnosis(results);
   }
@@ -90,7 +121,7 @@ std::vector<Finding> conclude(std::vector<CaseResult>& results, const DrawTrial&
     for (auto& cause : result.evidence.causes) cause.curve.clear();
   }
   sort_findings(findings);
-  return findings;
+  return {std::move(findings), std::move(suggestion)};
 }
 
 }  // namespace fogcheck

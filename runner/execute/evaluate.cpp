@@ -17,7 +17,7 @@ namespace {
 /// Notes what the case can tell about the driver's own choices.
 void tag_for_fingerprint(const Reference& reference, CaseResult& result) {
   std::set<int> modes, hints;
-  bool free = !reference.demand().fog_type;
+  bool free = !reference.demand().fog_type && !reference.demand().look;
   for (const auto& group : reference.fragments().geometry().groups) {
     if (!group.state.shows_fog()) continue;
     const auto& params = group.state.params;
@@ -116,14 +116,16 @@ CaseResult bare_result(const Case& the_case, std::optional<Status> outcome, std:
   return result;
 }
 
+JudgeOptions judging_of(const Options& options) { return {options.tolerance, options.model, options.look}; }
+
 CaseResult evaluate(const Case& the_case, const Driver& driver, const Observation& observation,
-                    const DrawControl& draw_control, const Options& options, Depth depth) try {
+                    const DrawControl& draw_control, JudgeOptions judging, bool strict, Depth depth) try {
   if (!observation.skip_reason.empty()) return bare_result(the_case, Status::Skip, observation.skip_reason);
-  const JudgeOptions judging{options.tolerance, options.model.empty() ? observation.model : options.model};
+  if (judging.model.empty()) judging.model = observation.model;
   const auto ruling = rule_on(the_case, driver, observation, judging, draw_control);
   const auto& reference = *ruling.reference;
   const auto& verdict = ruling.judgement;
-  const bool fails = verdict.grade == Grade::Fail || (verdict.grade == Grade::Warn && options.strict);
+  const bool fails = verdict.grade == Grade::Fail || (verdict.grade == Grade::Warn && strict);
   auto result = bare_result(the_case,
                             fails                          ? Status::Fail
                             : verdict.grade == Grade::Warn ? Status::Warn
@@ -134,6 +136,7 @@ CaseResult evaluate(const Case& the_case, const Driver& driver, const Observatio
   result.models = verdict.models;
   result.notes = verdict.notes;
   result.undefined_as = verdict.undefined_as;
+  result.masked_share = verdict.masked_share;
   result.bad_pixels = verdict.bad_pixels;
   result.worst = verdict.worst;
   if (depth != Depth::StatusOnly) {

@@ -18,8 +18,10 @@ enum class Depth : std::uint8_t {
 /// A result with no observation behind it.
 CaseResult bare_result(const Case& the_case, std::optional<Status> outcome, std::string message);
 
+JudgeOptions judging_of(const Options& options);
+
 /// The case and the driver must outlive the result's trial.
 CaseResult evaluate(const Case& the_case, const Driver& driver, const Observation& observation,
-                    const DrawControl& draw_control, const Options& options, Depth depth);
+                    const DrawControl& draw_control, JudgeOptions judging, bool strict, Depth depth);
 
 }  // namespace fogcheck

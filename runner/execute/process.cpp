@@ -23,6 +23,10 @@ namespace {
 
 constexpr std::size_t kept_log = 2000;
 
+constexpr Clock::duration time_to_clean_up = std::chrono::seconds(3);
+/// A worker that has once outstayed that time is not waited for again.
+std::atomic<bool> workers_linger = false;
+
 /// The subshell waits on a pipe that only this process can write to, and kills the whole group when that closes.
 /// So the worker and all that it started die with fogcheck, even by SIGKILL.
 constexpr auto* guard_script = R"((read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 & exec "$@" 3<&-)";
@@ -79,7 +83,30 @@ Process::Process(const std::vector<std::string>& command) {
   if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start a worker");
 }
 
+void Process::end_input() {
+  input_.reset();
+  if (!kill_at_) kill_at_ = Clock::now() + (workers_linger ? Clock::duration() : time_to_clean_up);
+}
+
+/// It is left unreaped, so that its number cannot go to another process before the destructor uses it.
+bool Process::has_ended() const {
+  siginfo_t end{};
+  waitid(P_PID, static_cast<id_t>(pid_), &end, WEXITED | WNOHANG | WNOWAIT);
+  return end.si_pid != 0;
+}
+
 Process::~Process() {
+  const bool had_time = !kill_at_ || *kill_at_ > Clock::now();
+  end_input();
+  while (!has_ended() && Clock::now() < *kill_at_) {
+    // It must not block on what it prints, and the end of that is most likely its own.
+    std::array<pollfd, 2> watched = {{{from_output_.get(), POLLIN, 0}, {from_log_.get(), POLLIN, 0}}};
+    poll(watched.data(), watched.size(), 1);
+    std::array<char, 1U << 16> ignored;
+    for (auto* pipe : {&from_output_, &from_log_})
+      if (pipe->get() >= 0 && ::read(pipe->get(), ignored.data(), ignored.size()) == 0) pipe->reset();
+  }
+  if (had_time && !has_ended()) workers_linger = true;
   kill(-pid_, SIGKILL);
   waitpid(pid_, nullptr, 0);
 }
@@ -98,7 +125,6 @@ std::string Process::take_log() {
 }
 
 void Process::report_end() {
-  // The child is left unreaped, so that its number cannot go to another process before the destructor uses it.
   siginfo_t end{};
   for (int tries = 0; tries < 1000 && end.si_pid == 0; ++tries) {
     waitid(P_PID, static_cast<id_t>(pid_), &end, WEXITED | WNOHANG | WNOWAIT);
@@ -115,14 +141,15 @@ void Process::report_end() {
 void Process::wait(Clock::time_point deadline, bool to_write) {
   while (true) {
     if (interrupted()) throw WorkerFault(WorkerFault::Kind::Interrupted, "interrupted");
-    if (Clock::now() > deadline) throw WorkerFault(WorkerFault::Kind::Timeout, "the worker did not answer in time");
+    if (Clock::now() > deadline) {
+      kill_at_ = deadline;
+      throw WorkerFault(WorkerFault::Kind::Timeout, "the worker did not answer in time");
+    }
     std::array<pollfd, 3> watched = {
         {{from_output_.get(), POLLIN, 0}, {from_log_.get(), POLLIN, 0}, {to_write ? input_.get() : -1, POLLOUT, 0}}};
     if (poll(watched.data(), watched.size(), 50) == 0) {
       // A child of the worker may hold the pipe open after the worker itself is gone.
-      siginfo_t end{};
-      waitid(P_PID, static_cast<id_t>(pid_), &end, WEXITED | WNOHANG | WNOWAIT);
-      if (end.si_pid != 0 && poll(watched.data(), 1, 0) == 0) report_end();
+      if (has_ended() && poll(watched.data(), 1, 0) == 0) report_end();
     }
     if (watched[1].revents != 0) read_log();
     if (watched[2].revents != 0) return;

@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <chrono>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -42,7 +43,11 @@ class Process {
   explicit Process(const std::vector<std::string>& command);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
+  /// Gives it the end of its input, and a moment to clean up unless it hangs. Then it is killed.
   ~Process();
+
+  /// Starts that moment.
+  void end_input();
 
   // These throw WorkerFault.
   void write(std::string_view text, Clock::time_point deadline);
@@ -61,7 +66,10 @@ class Process {
   void read_log();
   [[noreturn]] void report_end();
 
+  [[nodiscard]] bool has_ended() const;
+
   pid_t pid_ = 0;
+  std::optional<Clock::time_point> kill_at_;
   Descriptor input_, from_output_, from_log_, lifeline_;
   std::string output_;
   std::string log_;

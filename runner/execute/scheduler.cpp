@@ -1,6 +1,6 @@
 #include "runner/execute/scheduler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 #include <set>
@@ -8,6 +8,7 @@
 
 #include "cases/generate/control.hpp"
 #include "reference/work.hpp"
+#include "reports/formats/formats.hpp"
 #include "runner/execute/conclude.hpp"
 
 namespace fogcheck {
@@ -20,18 +21,29 @@ bool is_same(const std::optional<Observation>& first, const Observation& second)
 }
 
 /// The least that a driver can be asked.
-const Case& canary() {
+const std::vector<Case>& canaries() {
   static const auto loaded = parse_cases(
-      R"({"name": "canary", "fog": {"color": [0.2, 0.4, 0.6]}, "geometry": [{"rect": [-1, -1, 1, 1], "z": [-0.1, -0.9]}]})",
+      R"({"name": "canary", "sweep": {"mode": ["exp", "linear", "exp2"]}, "fog": {"mode": "$mode", "color": [0.2, 0.4, 0.6]},
+          "geometry": [{"rect": [-1, -1, 1, 1], "z": [-0.1, -0.9]}]})",
       "");
-  return loaded.cases.at(0);
+  return loaded.cases;
 }
+
+const Case& canary() { return canaries().at(0); }
 
 }  // namespace
 
 Scheduler::Scheduler(const Options& options)
     : options_(options), lanes_(static_cast<std::size_t>(options.jobs)), retry_lanes_(lanes_.size()) {
   lanes_[0].worker = std::make_unique<WorkerClient>(options.driver);
+}
+
+/// All clean up at once.
+Scheduler::~Scheduler() {
+  for (auto* lanes : {&lanes_, &retry_lanes_})
+    for (auto& lane : *lanes)
+      for (auto* worker : {lane.worker.get(), lane.for_controls.get()})
+        if (worker) worker->dismiss();
 }
 
 const Driver& Scheduler::driver() {
@@ -99,8 +111,9 @@ CaseResult Scheduler::attempt(Lane& lane, const Job& job, const CaseResult* firs
       lane.worker->take_log();
       return *first;
     }
-    result =
-        evaluate(the_case, driver(), observation, [&] { return draw_control(lane, the_case); }, options_, job.depth);
+    result = evaluate(
+        the_case, driver(), observation, [&] { return draw_control(lane, the_case); }, judging_of(options_),
+        options_.strict, job.depth);
     if (the_case.repeat && result.outcome && !result.failed() &&
         lane.worker->render(the_case).image.bytes != observation.image.bytes) {
       result.status = *(result.outcome = Status::Fail);
@@ -210,7 +223,8 @@ CaseResult Scheduler::as_flake(CaseResult result, const CaseResult& second, cons
 }
 
 std::shared_ptr<Trial> Scheduler::probe(const Case& the_case) {
-  if (reason_to_skip(the_case.scene, driver()) || interrupted() || dead_) return nullptr;
+  if (reason_to_skip(the_case.scene, driver()) || reason_to_skip(the_case, options_.look) || interrupted() || dead_)
+    return nullptr;
   auto& lane = retry_lanes_[0];
   ensure_watched(lane);
   auto result = attempt(lane, {&the_case, Depth::Causes});
@@ -221,16 +235,32 @@ std::shared_ptr<Trial> Scheduler::probe(const Case& the_case) {
 }
 
 void Scheduler::watch_for_dead_driver(const CaseResult& result) {
-  if (!died(result)) deaths_in_a_row_ = 0;
   constexpr int patience = 4;
+  // A skip shows nothing of what the renderer can draw.
+  if (!died(result) && result.outcome != Status::Skip) {
+    deaths_in_a_row_ = 0;
+    has_drawn_ = true;
+  }
   if (!died(result) || ++deaths_in_a_row_ < patience) return;
-  // Neighbouring cases may well share one crash, so the run ends only if the plainest scene is fatal too.
-  Lane fresh;
-  const auto plainest = attempt(fresh, {&canary(), Depth::StatusOnly});
+  // Neighbouring cases may well share one crash, so the run ends only if the plainest scenes are fatal too.
   deaths_in_a_row_ = 0;
-  if (!died(plainest)) return;
+  std::optional<CaseResult> plainest;
+  for (const auto& one : canaries()) {
+    Lane fresh;
+    auto tried = reason_to_skip(one, options_.look) ? bare_result(one, Status::Skip, "")
+                                                    : attempt(fresh, {&one, Depth::StatusOnly});
+    if (died(tried))
+      plainest = std::move(tried);
+    else if (tried.outcome != Status::Skip)
+      return;
+  }
+  if (!plainest && has_drawn_) return;
+  const auto& last = plainest ? *plainest : result;
   const std::scoped_lock lock(mutex_);
-  death_ = fmt::format("the driver dies on every case, even on one fogged square: {}", plainest.message);
+  death_ = fmt::format("the driver dies on every case that it does not skip{}: {}",
+                       plainest ? ", even on one fogged square" : "", last.message);
+  if (const auto words = last_lines(last.log); !words.empty())
+    death_ += fmt::format(". Its last words: {}", fmt::join(words, " | "));
   dead_ = true;
 }
 
@@ -241,7 +271,8 @@ std::vector<CaseResult> Scheduler::run(const std::vector<Job>& jobs,
   in_parallel(jobs.size(), options_.jobs, [&](std::size_t index, std::size_t thread) {
     const auto& the_case = *jobs[index].the_case;
     auto& result = results[index];
-    if (auto reason = reason_to_skip(the_case.scene, described)) {
+    auto reason = reason_to_skip(the_case.scene, described);
+    if (reason || (reason = reason_to_skip(the_case, options_.look))) {
       result = bare_result(the_case, Status::Skip, *std::move(reason));
     } else if (interrupted() || dead_) {
       result = bare_result(the_case, std::nullopt, "not run");

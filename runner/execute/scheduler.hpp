@@ -21,6 +21,7 @@ class Scheduler {
  public:
   /// Starts the first worker, so that the driver loads while the cases do.
   explicit Scheduler(const Options& options);
+  ~Scheduler();
 
   /// Throws InputError if the driver does not start.
   const Driver& driver();
@@ -59,7 +60,7 @@ class Scheduler {
   std::map<std::string, int> retried_;  ///< How many failures each cause has fitted.
   std::optional<Driver> driver_;
   std::atomic<int> deaths_in_a_row_ = 0;
-  std::atomic<bool> dead_ = false;
+  std::atomic<bool> has_drawn_ = false, dead_ = false;
   std::string death_;
   mutable std::mutex mutex_;
 };

@@ -24,6 +24,7 @@ class WorkerClient {
   /// The same with fog never switched on. None if the renderer skips it.
   std::optional<Observation> render_control(const Case& the_case);
 
+  void dismiss() { process_.end_input(); }
   std::string take_log() { return process_.take_log(); }
 
  private:

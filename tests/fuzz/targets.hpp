@@ -66,11 +66,25 @@ inline void protocol(std::string_view text) try {
   return;
 }
 
+/// The text is both a look and a formula.
+inline void look(std::string_view text) {
+  static const auto scene = parse_case(
+      R"({"name": "a", "size": [8, 8], "fog": {}, "geometry": [{"rect": [-1, -1, 1, 1], "z": [0.1, -0.9]}]})");
+  for (const auto& json : {std::string(text), R"({"factor": {"exp": ")" + std::string(text) + R"("}})"}) {
+    try {
+      const auto own = parse_look(json);
+      judge_image(scene, nominal_image(scene, {}, own), {.look = own});
+    } catch (const InputError&) {
+      continue;
+    }
+  }
+}
+
 struct Target {
   const char* name;
   void (*run)(std::string_view);
 };
 inline constexpr Target targets[] = {
-    {"cases", cases}, {"baseline", baseline}, {"results", results}, {"protocol", protocol}};
+    {"cases", cases}, {"baseline", baseline}, {"results", results}, {"protocol", protocol}, {"look", look}};
 
 }  // namespace fogcheck::fuzz

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,7 +22,16 @@ std::vector<Case> load(const std::vector<std::filesystem::path>& paths);
 Case parse_case(std::string_view json);
 
 /// Those that as_picture() can give as plain triangles.
-std::vector<Case> only_pictures(std::vector<Case> cases);
+std::vector<Case> only_pictures(std::vector<Case> cases, Pictures kinds = Pictures::Plain);
+
+/// A look from its file, or one that is shipped, such as "three.js". Throws InputError.
+std::shared_ptr<const Look> load_look(const std::string& file_or_name);
+
+/// The same for the JSON of a look.
+std::shared_ptr<const Look> parse_look(std::string_view json);
+
+/// Those that can be judged under the look.
+std::vector<Case> only_under(const std::shared_ptr<const Look>& look, std::vector<Case> cases);
 
 enum class Rows : std::uint8_t { BottomUp, TopDown };
 
@@ -33,7 +43,7 @@ Image rgba8_image(int width, int height, std::span<const std::uint8_t> bytes, Ro
 Verdict judge_image(const Case& the_case, const Image& image, const JudgeOptions& options = {});
 
 /// The picture that a model gives with no error at all. With no model, it is the case's first legal one.
-Image nominal_image(const Case& the_case, const std::string& model = {});
+Image nominal_image(const Case& the_case, const std::string& model = {}, const std::shared_ptr<const Look>& look = {});
 
 /// The ranges, in 0..1, that an 8-bit pixel may hold under a model: one, or more on an edge.
 /// With no model, it is the case's first legal one.
@@ -44,5 +54,17 @@ struct Explanation {
   std::string text;  ///< The cause if one is known, the worst pixel and the rule; or the models that fit.
 };
 Explanation explain(const Case& the_case, const Image& image, const JudgeOptions& options = {});
+
+/// As in a case's "fog".
+struct Fog {
+  std::string mode = "exp";
+  double density = 1;
+  double start = 0;
+  double end = 1;
+};
+
+/// From a distance to the factor: 1 is clear.
+using FogFunction = std::function<double(double)>;
+Explanation explain(const Fog& fog, const FogFunction& function, const JudgeOptions& options = {});
 
 }  // namespace fogcheck

@@ -37,6 +37,27 @@ class ConformsTo {
   JudgeOptions options_;
 };
 
+/// EXPECT_THAT(function, ComputesFog({.mode = "exp2", .density = 0.05})), for a function from distance to factor.
+class ComputesFog {
+ public:
+  using is_gtest_matcher = void;
+
+  explicit ComputesFog(Fog fog, JudgeOptions options = {}) : fog_(std::move(fog)), options_(std::move(options)) {}
+
+  template <class Function>
+  bool MatchAndExplain(const Function& function, std::ostream* out) const {
+    const auto [grade, text] = explain(fog_, FogFunction(function), options_);
+    if (out) *out << text;
+    return grade != Grade::Fail;
+  }
+  void DescribeTo(std::ostream* out) const { *out << "computes the factor of " << fog_.mode << " fog"; }
+  void DescribeNegationTo(std::ostream* out) const { *out << "does not compute the factor of " << fog_.mode << " fog"; }
+
+ private:
+  Fog fog_;
+  JudgeOptions options_;
+};
+
 /// The base of a suite that is run once for each case.
 using CaseTest = ::testing::TestWithParam<Case>;
 
