@@ -9,7 +9,8 @@
 #include <fogcheck/fogcheck.hpp>
 
 #include <cstdlib>
-#include <map>
+
+#include "benchmarks/ratios.hpp"
 
 namespace {
 
@@ -62,23 +63,6 @@ void draw_and_read(const Picture& picture, Image& image) {
   glEnd();
   glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, image.bytes.data());
 }
-
-class RatioReporter final : public benchmark::ConsoleReporter {
- public:
-  RatioReporter() : ConsoleReporter(OO_None) {}
-
-  void ReportRuns(const std::vector<Run>& runs) override {
-    ConsoleReporter::ReportRuns(runs);
-    for (const auto& run : runs) times_[run.benchmark_name()] = run.GetAdjustedRealTime();
-  }
-  void Finalize() override {
-    GetOutputStream() << fmt::format("judging / drawing and reading: {:.2f} (aim: 1)\n",
-                                     times_["judge"] / times_["draw_and_read"]);
-  }
-
- private:
-  std::map<std::string, double> times_;
-};
 
 }  // namespace
 
