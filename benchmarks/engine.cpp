@@ -1,6 +1,6 @@
 // Judging 1920x1080 through the library under a look and as a capture, as multiples of a plain wall.
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fogcheck/fogcheck.hpp>
 
 #include "benchmarks/ratios.hpp"

@@ -4,7 +4,7 @@
 #include <EGL/eglext.h>
 #include <GL/gl.h>
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 #include <fogcheck/fogcheck.hpp>
 

@@ -85,6 +85,11 @@ def check(folder: Path, asked: Json, drawn: Json) -> Timing:
     (folder / "drawn.json").write_text(json.dumps(drawn))
     (folder / "asked.json").write_text(json.dumps(asked))
     run("reference", folder / "drawn.json", "--out", folder / "images")
+    image = folder / "images/scene.png"
+    # Without fogcheck's mark, it stands for a renderer's picture.
+    data = image.read_bytes()
+    start = data.index(b"tEXt") - 4
+    image.write_bytes(data[:start] + data[start + 12 + int.from_bytes(data[start:start + 4], "big"):])
     tries: list[Timing] = []
     while len(tries) < 5 and sum(one.seconds for one in tries) < 2:
         with tempfile.TemporaryDirectory() as out:

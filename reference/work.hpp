@@ -11,7 +11,9 @@ namespace fogcheck {
 
 /// While this is set, the reference's work ends at once by throwing Cancelled. A signal handler may set it.
 inline std::atomic<bool> cancel_requested = false;
-struct Cancelled : std::exception {};
+struct Cancelled : std::exception {
+  [[nodiscard]] const char* what() const noexcept override { return "interrupted."; }
+};
 
 /// Work that is given a deadline throws this once it has passed.
 struct OutOfTime : std::exception {};

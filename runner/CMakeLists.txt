@@ -1,24 +1,32 @@
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
-foreach(header GL/glext.h GL/osmesa.h GL/glx.h EGL/egl.h)
-  string(MAKE_C_IDENTIFIER "FOGCHECK_${header}" variable)
-  find_path(${variable} ${header} REQUIRED)
-  include_directories(SYSTEM "${${variable}}")
-endforeach()
+find_path(FOGCHECK_GL_INCLUDE_DIR GL/glext.h REQUIRED)
+include_directories(SYSTEM "${FOGCHECK_GL_INCLUDE_DIR}")
 
 include(workers/Workers.cmake)
+foreach(interface IN ITEMS "OSMESA;GL/osmesa.h" "GLX;GL/glx.h" "EGL;EGL/egl.h")
+  list(POP_FRONT interface name header)
+  option(FOGCHECK_WITH_${name} "Reach drivers through ${name}, if ${header} is there" ON)
+  find_path(FOGCHECK_${name}_INCLUDE_DIR ${header})
+  if(FOGCHECK_WITH_${name} AND FOGCHECK_${name}_INCLUDE_DIR)
+    target_include_directories(fogcheck-gl-worker SYSTEM PRIVATE "${FOGCHECK_${name}_INCLUDE_DIR}")
+    target_compile_definitions(fogcheck-gl-worker PRIVATE FOGCHECK_HAS_${name})
+  else()
+    message(STATUS "fogcheck is built without ${name}")
+  endif()
+endforeach()
 target_link_libraries(fogcheck-gl-worker PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(fogcheck-gl-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${FOGCHECK_WORKER_DIR}")
 
 add_library(fogcheck_runner STATIC
   cli/command_cases.cpp cli/command_drivers.cpp cli/command_explore.cpp cli/command_repro.cpp cli/command_run.cpp
-  cli/installation.cpp cli/output_folder.cpp cli/progress.cpp cli/publish.cpp cli/selection.cpp
-  execute/adapt_scene.cpp execute/conclude.cpp execute/environment.cpp execute/evaluate.cpp execute/image_folder.cpp
+  cli/installation.cpp cli/name_patterns.cpp cli/output_folder.cpp cli/progress.cpp cli/publish.cpp cli/selection.cpp
+  execute/adapt_scene.cpp execute/conclude.cpp execute/environment.cpp execute/evaluate.cpp execute/hardware.cpp execute/image_folder.cpp
   execute/process.cpp
   execute/protocol.cpp execute/scheduler.cpp execute/worker_client.cpp repro/reproducer.cpp)
 fogcheck_target(fogcheck_runner)
 fogcheck_embed(fogcheck_runner repro_template repro/repro.c.in)
-foreach(part context egl glx osmesa wgl)
+foreach(part quirks context egl glx hook osmesa wgl)
   fogcheck_embed(fogcheck_runner ${part}_source workers/gl/context/${part}.h)
 endforeach()
 target_link_libraries(fogcheck_runner PUBLIC fogcheck_reports fogcheck_gl_calls Threads::Threads PRIVATE glm::glm)

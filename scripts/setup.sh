@@ -3,7 +3,7 @@ set -euo pipefail
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 
 build_packages=(g++ cmake ninja-build nlohmann-json3-dev libfmt-dev libglm-dev libhwy-dev libcli11-dev libpng-dev zlib1g-dev
-  libpugixml-dev tao-pegtl-dev libtinyobjloader-dev libopenexr-dev
+  libpugixml-dev tao-pegtl-dev libtinyobjloader-dev libopenexr-dev libre2-dev pkgconf
   libosmesa6-dev libegl-dev libgl-dev libglx-dev libegl-mesa0 libgl1-mesa-dri)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libgles-dev libopengl-dev python3 python3-jsonschema)
 
@@ -21,6 +21,8 @@ install_packages() {
   ((EUID == 0)) || as_root=(sudo)
   echo "Installing ${missing[*]}" >&2
   "${as_root[@]}" apt-get update -qq >&2
+  # Mesa 25.1 dropped OSMesa, and fogcheck builds without it.
+  apt-cache show libosmesa6-dev >/dev/null 2>&1 || missing=(${missing[@]/libosmesa6-dev/})
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 

@@ -12,10 +12,10 @@ target_compile_options(fogcheck_proxy PRIVATE -O1)
 target_link_options(fogcheck_proxy PRIVATE LINKER:--no-as-needed)
 target_link_libraries(fogcheck_proxy PRIVATE OpenGL::EGL ${CMAKE_DL_LIBS})
 
-add_executable(fogcheck_tests unit/capture_test.cpp unit/look_test.cpp
+add_executable(fogcheck_tests unit/capture_test.cpp unit/khronos_test.cpp unit/look_test.cpp
   unit/combinations_test.cpp unit/coverage_test.cpp unit/findings_test.cpp unit/judge_test.cpp unit/loader_test.cpp
   unit/oracle_test.cpp unit/reference_test.cpp unit/reports_test.cpp unit/short_cut_test.cpp unit/suite_test.cpp)
-target_compile_definitions(fogcheck_tests PRIVATE FOGCHECK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(fogcheck_tests PRIVATE FOGCHECK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FOGCHECK_GL_INCLUDE_DIR="${FOGCHECK_GL_INCLUDE_DIR}")
 target_compile_options(fogcheck_tests PRIVATE -O0)
 target_link_libraries(fogcheck_tests PRIVATE fogcheck_runner GTest::gmock_main rapidcheck glm::glm hwy::hwy)
 include(GoogleTest)
@@ -33,7 +33,7 @@ function(add_cli_test name)
   add_test(NAME cli.${name} COMMAND "${FOGCHECK_PYTHON}" -B -m unittest -v test_${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/cli")
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT "FOGCHECK_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 1800 LABELS "${ARGN}")
 endfunction()
-foreach(name run company findings bad_drivers gate images looks protocol repro.Drivers explore schema limits docs)
+foreach(name run company findings bad_drivers gate false_verdicts reach images looks protocol repro.Drivers explore schema limits docs)
   add_cli_test(${name})
 endforeach()
 
@@ -45,6 +45,8 @@ endforeach()
 
 add_cli_test(repro.Kinds slow)
 add_cli_test(engines slow)
+add_cli_test(drivers.Drivers.test_angle slow)
+add_cli_test(distributions slow)
 add_cli_test(packages slow)
 add_cli_test(ci_examples slow)
 if(FOGCHECK_WINDOWS_WORKERS)

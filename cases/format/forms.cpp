@@ -99,15 +99,17 @@ const Form& file() {
 }
 
 const Form& case_notes() {
-  static const auto form = object({{"$schema", text()},
-                                   {"$comment", text()},
-                                   {"format", whole(1, 1)},
-                                   {"name", defined("name")},
-                                   {"rule", defined("rule")},
-                                   {"description", text()},
-                                   {"tolerance", number({{0, 255}}), "Extra codes. It is stamped on reports."},
-                                   {"repeat", flag(), "Draw twice, and demand the same pixels."},
-                                   {"expect", one_or_list(expected_pixel())}});
+  static const auto form =
+      object({{"$schema", text()},
+              {"$comment", text()},
+              {"format", whole(1, 1)},
+              {"name", defined("name")},
+              {"rule", defined("rule")},
+              {"description", text()},
+              {"tolerance", number({{0, 255}}), "Extra codes. It is stamped on reports."},
+              {"repeat", flag(), "Draw twice, and demand the same pixels."},
+              {"undefined", flag(), "Its input is undefined on purpose, so that only a crash or a hang is looked for."},
+              {"expect", one_or_list(expected_pixel())}});
   return form;
 }
 

@@ -1,10 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <set>
 #include <sstream>
+#include <utility>
 
 #include "cases/format/json.hpp"
 #include "cases/scene/limits.hpp"
@@ -50,9 +51,8 @@ class Scanner final : public nlohmann::json_sax<Json> {
     if (const auto end = offset(); end > 0 && end <= text_.size() && static_cast<unsigned char>(text_[end - 1]) >= 0xC0)
       fail("not valid JSON: a curly quote, a no-break space or the like stands here. Use plain quotes and spaces.");
     const auto reason = what.find(" - ");
-    auto message = what.substr(reason == std::string::npos ? what.find(']') + 2 : reason + 3, 200);
-    if (what.find("unexpected '}'") != std::string::npos || what.find("unexpected ']'") != std::string::npos)
-      message += " (is there a comma too many before it?)";
+    const auto message = what.substr(reason == std::string::npos ? what.find(']') + 2 : reason + 3, 200);
+
     fail(fmt::format("not valid JSON: {}.", message));
   }
 
@@ -117,6 +117,28 @@ class Scanner final : public nlohmann::json_sax<Json> {
   bool entered_ = false;
 };
 
+/// A blank takes the place of each, so that nothing moves.
+std::string without_trailing_commas(std::string_view given) {
+  std::string text(given);
+  auto last = std::string::npos, before_last = last;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '/' && (text[i + 1] == '/' || text[i + 1] == '*')) {
+      i = std::min(text[i + 1] == '/' ? text.find('\n', i) : std::min(text.find("*/", i + 2), text.size()) + 1,
+                   text.size());
+      continue;
+    }
+    if (c == ' ' || c == '\n' || c == '\r' || c == '\t') continue;
+    if ((c == ']' || c == '}') && before_last != std::string::npos && text[last] == ',' && text[before_last] != '[' &&
+        text[before_last] != '{')
+      text[last] = ' ';
+    before_last = std::exchange(last, i);
+    if (c == '"')
+      for (++i; i < text.size() && text[i] != '"'; ++i) i += text[i] == '\\';
+  }
+  return text;
+}
+
 /// The value on one line, cut off soon after `room` characters.
 void write_flat(const Json& value, std::size_t room, std::string& out) {
   if (!value.is_structured()) {
@@ -158,12 +180,13 @@ Json parse_json(std::string_view text, std::size_t most_values) {
   // The parser takes a zero byte for the end of the text, and UTF-16 is full of them.
   if (text.find('\0') != std::string_view::npos)
     throw InputError("the file is not UTF-8: it holds zero bytes, as UTF-16 does. Save it as UTF-8.");
-  Scanner(text, most_values, {}).scan();
-  return Json::parse(text, nullptr, true, true);
+  const auto strict = without_trailing_commas(text);
+  Scanner(strict, most_values, {}).scan();
+  return Json::parse(strict, nullptr, true, true);
 }
 
 Located locate(std::string_view text, std::string_view place) {
-  return Scanner(text, limits::values_per_file, place).scan();
+  return Scanner(without_trailing_commas(text), limits::values_per_file, place).scan();
 }
 
 std::string dump(const Json& value, int indent) {

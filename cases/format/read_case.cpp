@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -74,6 +74,9 @@ Case read_case(const Json& json) {
   if (const auto description = node.find("description")) result.description = description->text();
   if (const auto tolerance = node.find("tolerance")) result.tolerance = tolerance->number(0, 255);
   result.repeat = node.flag("repeat");
+  const auto own_rule = std::ranges::find(rules(), result.rule, &Rule::id);
+  result.means_undefined = node.flag("undefined") || result.rule == "EQ-NO-CRASH" ||
+                           (own_rule != rules().end() && own_rule->level == "UNDEF");
   if (const auto expect = node.find("expect"))
     for (const auto& item : expect->is_object() ? std::vector{*expect} : expect->items())
       result.expect.push_back(read_expected_pixel(item, result.scene));

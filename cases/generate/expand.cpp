@@ -1,6 +1,6 @@
 #include "cases/generate/expand.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <map>

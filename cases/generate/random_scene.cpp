@@ -1,6 +1,6 @@
 #include "cases/generate/random_scene.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/glm.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <nlohmann/json.hpp>

@@ -21,8 +21,9 @@ struct Case {
   std::string name = {};
   std::string rule = {};
   std::string description = {};
-  double tolerance = 0;  ///< Extra codes.
-  bool repeat = false;   ///< Draw it twice, and demand the very same pixels.
+  double tolerance = 0;          ///< Extra codes.
+  bool repeat = false;           ///< Draw it twice, and demand the very same pixels.
+  bool means_undefined = false;  ///< Its undefined input is on purpose.
   Scene scene;
   std::vector<ExpectedPixel> expect = {};
   std::vector<std::string> conditions = {};  ///< Of a generated combination.

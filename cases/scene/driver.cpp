@@ -1,6 +1,6 @@
 #include "cases/scene/driver.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -123,8 +123,7 @@ Features needs_of(const Scene& scene) {
   return needs;
 }
 
-std::optional<std::string> reason_to_skip(const Scene& scene, const Driver& driver) {
-  if (scene.capture) return "is a capture, which only `fogcheck check` can judge";
+std::optional<std::string> missing_feature(const Scene& scene, const Driver& driver) {
   const auto needs = needs_of(scene);
   for (const auto& [name, wording] : features) {
     const bool stood_in_for = (name == "range_fog" && driver.has("fog_coord")) ||
@@ -136,6 +135,12 @@ std::optional<std::string> reason_to_skip(const Scene& scene, const Driver& driv
   for (const auto& name : needs)
     if (name.starts_with(company_prefix) && !driver.has(name))
       return fmt::format("needs {}", name.substr(company_prefix.size()));
+  return std::nullopt;
+}
+
+std::optional<std::string> reason_to_skip(const Scene& scene, const Driver& driver) {
+  if (scene.capture) return "is a capture, which only `fogcheck check` can judge";
+  if (auto missing = missing_feature(scene, driver)) return missing;
   const bool shows_alpha = driver.bits[3] > 0 || scene.has_own_framebuffer();
   std::optional<std::string> reason;
   for_each_step(scene.steps, [&](const Step& step) {

@@ -50,11 +50,15 @@ struct Observation {
   Image image;
   std::vector<Reading> readings = {};  ///< One for each step; none from a renderer that draws pictures only.
   std::string skip_reason = {};
-  std::string model = {};  ///< The model that the renderer's own state asked for, if that is only one.
+  bool lacks_function = false;  ///< That is the reason.
+  std::string model = {};       ///< The model that the renderer's own state asked for, if that is only one.
 };
 
 std::vector<std::string_view> feature_names();
 Features needs_of(const Scene& scene);
+
+/// The first that the driver lacks for the scene, as a reason to skip it.
+std::optional<std::string> missing_feature(const Scene& scene, const Driver& driver);
 
 /// Why the driver cannot draw the scene, if it cannot.
 std::optional<std::string> reason_to_skip(const Scene& scene, const Driver& driver);

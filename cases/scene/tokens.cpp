@@ -1,6 +1,6 @@
 #include "cases/scene/tokens.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,7 +1,10 @@
-# For .github/workflows/fog.yml. Set the repository variable FOGCHECK_GIT_URL to where you get fogcheck from.
+# For .github/workflows/fog.yml. Set FOGCHECK_GIT_URL below to where you get fogcheck from. It stands in this file, as a
+# pull request from a fork gets no repository variables.
 # This tests the runner's own Mesa. For your driver, build it in the "test" job and give --library and your own --baseline.
 name: fog
 on: [push, pull_request]
+env:
+  FOGCHECK_GIT_URL: https://example.com/fogcheck.git
 
 jobs:
   build:
@@ -10,8 +13,6 @@ jobs:
     steps:
       - run: apt-get update && apt-get install -y git ca-certificates
       - run: git clone --depth 1 "$FOGCHECK_GIT_URL" fogcheck && fogcheck/scripts/package dist
-        env:
-          FOGCHECK_GIT_URL: ${{ vars.FOGCHECK_GIT_URL }}
       - uses: actions/upload-artifact@v4
         with: {name: fogcheck, path: dist/*.deb}
 

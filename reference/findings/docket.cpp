@@ -163,6 +163,10 @@ Docket::Settlement Docket::settle(std::size_t index) const {
   if (file.unexplained.empty() || !bugs[newest].cause.predict ||
       events_for(trial, bugs[newest].cause, bugs[newest].when).empty())
     return settlement;
+  // Fog is right there, so any law that changes nothing would seem to explain it.
+  if (std::ranges::count(trial.diagnosis.causes, Blame::Fog, &Cause::blame) == 0 &&
+      bugs[newest].cause.blame == Blame::Fog)
+    return settlement;
   auto laws = laws_for(trial);
   auto left = file.unexplained;
   const auto explain = [&](std::size_t bug, const Parts& parts) {

@@ -38,7 +38,9 @@ class Control {
   [[nodiscard]] ColorRange unfogged_around(Pixel pixel) const;
 
   /// The alpha that its clear left.
-  [[nodiscard]] Interval background_alpha() const { return background_alpha_; }
+  [[nodiscard]] Interval background_alpha(Pixel pixel) const {
+    return is_drawn(pixel) ? background_alpha_ : hull(background_alpha_, image_.at(pixel.x, pixel.y)[3]);
+  }
   [[nodiscard]] const Color& background() const { return background_; }
 
   [[nodiscard]] bool has_samples() const { return has_samples_; }

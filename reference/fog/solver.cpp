@@ -234,7 +234,7 @@ void Solver::fit_to_control(Pixel pixel, std::span<const Layer> layers, PixelFac
   after_.clear();
   for (auto option : facts.allowed) {
     if (control.place(pixel) == Control::Place::Inside && !(option.may_have & any_layer)) continue;
-    if (option.may_lack & any_layer) option.color[3] = hull(option.color[3], control.background_alpha());
+    if (option.may_lack & any_layer) option.color[3] = hull(option.color[3], control.background_alpha(pixel));
     for (std::size_t i = 0; i < 4 && is_reached && control.has_samples(); ++i) {
       // Samples that nothing covers are not fogged, although the control has them in its average.
       if (is_partial && i < 3 && law(top).has(Stage::Fog))

@@ -123,6 +123,34 @@ class Arbiter {
     }
   }
 
+  /// For a scene whose draws no control can vouch for. If they are right, and all around them is as in the control, it
+  /// is the clear or the coverage that is wrong.
+  void blame_surroundings(Ruling& ruling) const {
+    const auto& fragments = ruling.reference->fragments();
+    const auto &image = observation_.image, &control = observed_control_.image;
+    Image inside{image.width, image.height};
+    inside.bytes.resize(inside.byte_count());
+    bool is_as_control = true, is_only_alpha = true;
+    const auto comparison = ruling.reference->comparison(image);
+    Inspector inspector(comparison, ruling.reference->legal().hypothesis(ruling.judgement.choice));
+    for_each_pixel(fragments, {}, [&](const Run& run, int x) {
+      if (fragments.group(run.layers.back()) != no_group && !run.is_edge() && !fragments.aids().leave_out({x, run.y}))
+        return inside.set(x, run.y, {1, 1, 1, 1});
+      const auto fit = inspector.at(run, x).fit;
+      is_as_control &= !fit.is_bad() || image.at(x, run.y) == control.at(x, run.y);
+      is_only_alpha &= !fit.is_bad() || fit.channel == 3;
+    });
+    if (!is_as_control || fits(control_of(case_.scene), control) ||
+        Reference(case_, driver_, image.bits, options_, {.mask = std::make_shared<Mask>(inside)}).judge(image).grade ==
+            Grade::Fail)
+      return;
+    auto& judgement = ruling.judgement;
+    judgement.outside_fog = is_only_alpha ? "alpha is wrong" : "other pixels are covered than are due";
+    if (!fragments.geometry().figures.empty()) return;
+    judgement.grade = judgement.image_grade = Grade::Warn;
+    judgement.message = judgement.warning = fmt::format("fog is right, but {} with fog off too", judgement.outside_fog);
+  }
+
   [[nodiscard]] Ruling judge_company() const {
     const auto control = make_control();
     auto ruling = against(control, 0);
@@ -243,15 +271,17 @@ Ruling rule_on(const Case& the_case, const Driver& driver, const Observation& ob
 
   const bool by_step = broken != judgement.checks.end();
   if (by_step ? is_about_fog(scene, scene.steps[broken->step])
-              : judgement.bad_pixels == 0 || !fogs(*ruling.reference) || !can_lean_on_control(scene))
+              : judgement.bad_pixels == 0 || info(scene.target).channels != 4)
     return ruling;
   const auto drawn = control();
   if (!drawn) return ruling;
   const Arbiter arbiter(the_case, driver, observation, options, *drawn, aids.mask);
   if (by_step)
     arbiter.blame_error(judgement);
-  else
+  else if (fogs(*ruling.reference) && can_lean_on_control(scene))
     arbiter.blame_picture(ruling);
+  else
+    arbiter.blame_surroundings(ruling);
   return ruling;
 }
 

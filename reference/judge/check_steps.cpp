@@ -86,11 +86,17 @@ std::string subject(const Scene& scene, const Step& step, const std::string& cal
 
 std::string error_text(int error) { return error == gl::no_error ? "no error" : gl_spelling(tokens::errors, error); }
 
-bool answer_fits(const Expectation& expected, const std::vector<double>& values) {
+/// A stored colour is granted what a pixel is: 1/255 beyond its range, with a warning.
+double margin_for(const Query& query) {
+  if (query.param != Param::Color || query.type == QueryType::Boolean) return 0;
+  return code_step(8) * (query.type == QueryType::Integer ? 0x1p31 : query.type == QueryType::Fixed ? 0x1p16 : 1);
+}
+
+bool answer_fits(const Expectation& expected, const std::vector<double>& values, double margin = 0) {
   if (values.size() != expected.answer_size) return false;
   return std::ranges::any_of(expected.answers, [&](const ColorRange& answer) {
     return std::ranges::equal(std::span(answer).first(values.size()), values,
-                              [](Interval range, double value) { return range.excess(value) == 0; });
+                              [=](Interval range, double value) { return range.excess(value) <= margin; });
   });
 }
 
@@ -116,7 +122,7 @@ std::vector<StepCheck> check_steps(const Scene& scene, const Trace& trace, const
       check.expected = answers_text(expected, *query);
       check.actual = listed(parts);
       if (!expected.undefined && !answer_fits(expected, values)) {
-        check.grade = Grade::Fail;
+        check.grade = answer_fits(expected, values, margin_for(*query)) ? Grade::Warn : Grade::Fail;
         check.subject = info(query->param).gl_name;
         const bool is_unwritten = std::ranges::all_of(values, [](double value) { return value == unanswered; });
         check.complaint = fmt::format("{} {}, where {} is due", check.subject,

@@ -97,6 +97,21 @@ RasterOptions with_aids(RasterOptions options, const Scene& scene, const Aids& a
   return options;
 }
 
+/// What the specification leaves open in the case; empty if nothing.
+std::string undefined_place(const Reference& reference, const Judgement& judgement) {
+  const auto& geometry = reference.fragments().geometry();
+  for (const auto* law : reference.legal().hypothesis(judgement.choice))
+    if (law->has(Stage::Fog) && !law->is_defined)
+      return law->curve.uses_range() && law->curve.start == law->curve.end
+                 ? fmt::format("start and end are both {:g}", law->curve.end)
+                 : "a parameter of fog is not finite";
+  if (reference.trace().undefined || std::ranges::any_of(reference.trace().expectations, &Expectation::undefined))
+    return "a step has no defined result";
+  return !judgement.undefined_as.empty() || std::ranges::any_of(geometry.primitives, &Primitive::undefined)
+             ? "a position, a colour or a distance has no defined value"
+             : "";
+}
+
 int severity(Grade grade) { return grade == Grade::Fail ? 2 : grade == Grade::Warn ? 1 : 0; }
 
 }  // namespace
@@ -223,6 +238,13 @@ Judgement Reference::judge(const Image& image, const std::vector<Reading>& readi
     if (trace().expectations[check.step].undefined)
       judgement.notes.push_back(
           fmt::format("undefined; {} gave {}", case_.scene.steps[check.step].place, check.actual));
+  if (const auto place =
+          judgement.grade == Grade::Pass && !case_.means_undefined ? undefined_place(*this, judgement) : "";
+      !place.empty()) {
+    judgement.grade = Grade::Warn;
+    judgement.warning = "the input is undefined, so anything passes there";
+    judgement.message = fmt::format(R"({}: {}. Mend the case, or give it "undefined": true)", judgement.warning, place);
+  }
   if (judgement.grade != Grade::Warn) judgement.warning.clear();
   return judgement;
 }

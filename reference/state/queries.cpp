@@ -54,6 +54,8 @@ std::vector<ColorRange> stored_values(Param param, const ParamValues& params, co
     if (param == Param::Color && fits_float(number) && clamps(params, Param::ClampFragment, target))
       value[i] = clamp(value[i]);
   }
+  // FOG_INDEX is masked to the bits of the index buffer, and an RGBA context has none.
+  if (param == Param::Index && target != Target::Index) return {value, {}};
   return {value};
 }
 

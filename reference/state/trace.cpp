@@ -1,6 +1,6 @@
 #include "reference/state/trace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 
@@ -179,6 +179,9 @@ class Machine {
     if (!stacks_[0].empty()) refuse("a program cannot be changed between a push and its pop.");
     state_.program = program.is_enabled() ? program : UseProgram{};
     if (program.must_fail_to_load()) raise(gl::invalid_operation);
+    // At the limit, a program may be past a native one (ARB_fragment_program section 3.11.2).
+    else if (program.fragment == FragmentStage::AllTemporaries)
+      expected_.errors = {gl::no_error, gl::invalid_operation};
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "reports/formats/formats.hpp"
+#include "reports/results/manner.hpp"
 
 namespace fogcheck {
 
@@ -20,13 +21,28 @@ std::string arguments(const std::vector<std::string>& words) {
   return text;
 }
 
-Json summary_json(const Results& results, const Summary& summary) {
+/// The cases that fail here and in an earlier run, and in another way by the gate's own measure.
+std::set<std::string> failing_differently(const Results& results, std::span<const Results> earlier) {
+  std::set<std::string> names;
+  for (const auto& other : earlier) {
+    for (const auto& now : results.cases) {
+      const auto then = std::ranges::lower_bound(other.cases, now.name, {}, &CaseResult::name);
+      if (now.failed() && then != other.cases.end() && then->name == now.name && then->failed() &&
+          fails_differently(*then, now))
+        names.insert(now.name);
+    }
+  }
+  return names;
+}
+
+Json summary_json(const Results& results, const Summary& summary, std::span<const Results> earlier) {
+  constexpr const char* conformance_ids[] = {"conforms", "does-not", "none"};
   auto findings = Json::array();
   for (const auto& finding : summary.listings) {
     auto names = Json::array();
     for (const auto* result : finding.cases) names.push_back(result->name);
     findings.push_back({{"kind", info(finding.kind).id},
-                        {"heading", info(finding.kind).heading},
+                        {"heading", heading_of(finding.kind, results)},
                         {"tone", status_name(info(finding.kind).tone)},
                         {"index", finding.finding ? finding.finding - results.findings.data() : -1},
                         {"sentence", finding.sentence},
@@ -46,7 +62,14 @@ Json summary_json(const Results& results, const Summary& summary) {
   if (!start.empty()) start.insert(start.begin(), "env");
   start.push_back(run.program.empty() ? "fogcheck" : run.program);
   return {{"verdict", summary.verdict},
-          {"explanation", summary.explanation},
+          {"conformance", conformance_ids[static_cast<std::size_t>(summary.conformance)]},
+          {"conformance_text", summary.conformance_text},
+          {"gate_text", summary.gate_text},
+          {"coverage_text", summary.coverage_text},
+          {"share", summary.share},
+          {"is_partial", summary.is_partial},
+          {"name", results.name},
+          {"differently", failing_differently(results, earlier)},
           {"stamps", summary.stamps},
           {"advice", summary.advice},
           {"findings", findings},
@@ -57,23 +80,6 @@ Json summary_json(const Results& results, const Summary& summary) {
           {"paths", arguments(run.paths)},
           {"driver_arguments", arguments(run.driver_options)},
           {"judging_arguments", arguments(judging)}};
-}
-
-/// Takes pages from every finding in turn, so that a cause with thousands of cases cannot crowd out the others.
-std::set<const CaseResult*> pages_that_fit(const Results& results, const Summary& summary, std::size_t budget) {
-  std::vector<std::pair<std::size_t, const CaseResult*>> wanted;
-  for (const auto& finding : summary.listings)
-    for (std::size_t i = 0; i < finding.cases.size(); ++i) wanted.emplace_back(i, finding.cases[i]);
-  for (const auto& result : results.cases)
-    if (result.status == Status::Pass) wanted.emplace_back(results.cases.size(), &result);
-  std::ranges::stable_sort(wanted, {}, &std::pair<std::size_t, const CaseResult*>::first);
-  std::set<const CaseResult*> kept;
-  for (const auto& [turn, result] : wanted) {
-    if (result->detail.size() > budget) continue;
-    budget -= result->detail.size();
-    kept.insert(result);
-  }
-  return kept;
 }
 
 void fill(std::string& page, std::string_view slot, std::string_view content) {
@@ -87,8 +93,8 @@ std::string html_report(const std::vector<Results>& runs) {
   for (const auto& results : runs) {
     const auto summary = summarise(results);
     const auto kept = pages_that_fit(results, summary, detail_budget / runs.size());
-    data += (data.empty() ? R"([{"summary":)" : R"(,{"summary":)") + dump(summary_json(results, summary)) +
-            R"(,"results":)" +
+    data += (data.empty() ? R"([{"summary":)" : R"(,{"summary":)") +
+            dump(summary_json(results, summary, {runs.data(), &results})) + R"(,"results":)" +
             write_results_json(results, [&](const CaseResult& result) { return kept.contains(&result); }) + '}';
   }
   // "<" occurs only inside strings, and without it no text can end the script element.

@@ -14,11 +14,12 @@ void set(pugi::xml_node node, const char* name, std::string_view value) {
 
 const char* element_for(Status status) {
   if (status == Status::Crash || status == Status::Timeout) return "error";
-  if (status == Status::Skip || status == Status::ExpectedFail) return "skipped";
+  if (status == Status::Skip || status == Status::ExpectedFail || status == Status::KnownFlake) return "skipped";
   return breaks_gate(status) ? "failure" : nullptr;
 }
 
-void add_suite(pugi::xml_node root, const Results& results) {
+/// GitLab keeps one test of each class and name, so runs side by side need a `prefix` each.
+void add_suite(pugi::xml_node root, const Results& results, const std::string& prefix) {
   const auto summary = summarise(results);
   auto suite = root.append_child("testsuite");
   auto properties = suite.append_child("properties");
@@ -28,6 +29,7 @@ void add_suite(pugi::xml_node root, const Results& results) {
     set(node, "value", value);
   };
   property("driver", driver_title(results.driver));
+  property("verdict", summary.explanation);
   for (const auto& stamp : summary.stamps) property("stamp", stamp);
 
   std::map<const CaseResult*, std::string> leads;
@@ -43,7 +45,7 @@ void add_suite(pugi::xml_node root, const Results& results) {
     ++totals["tests"];
     auto test = suite.append_child("testcase");
     set(test, "name", result.name);
-    set(test, "classname", result.rule.empty() ? "fogcheck" : "fogcheck." + result.rule);
+    set(test, "classname", result.rule.empty() ? prefix : prefix + '.' + result.rule);
     set(test, "time", fmt::format("{:.3f}", result.seconds));
     const auto line = leads[&result] + result_line(result);
     if (const auto* element = element_for(result.status)) {
@@ -51,7 +53,7 @@ void add_suite(pugi::xml_node root, const Results& results) {
       auto node = test.append_child(element);
       set(node, "message", line);
       if (breaks_gate(result.status)) set(node, "type", status_name(result.status));
-      if (breaks_gate(result.status)) node.text() = printable(line + '\n' + result.description, true).c_str();
+      node.text() = printable(breaks_gate(result.status) ? line + '\n' + result.description : line, true).c_str();
     }
     if (result.status == Status::Warn) test.append_child("system-out").text() = printable(line).c_str();
     if (!result.log.empty()) test.append_child("system-err").text() = printable(result.log, true).c_str();
@@ -64,7 +66,7 @@ void add_suite(pugi::xml_node root, const Results& results) {
     undecided.message = summary.explanation;
     add(undecided);
   }
-  set(suite, "name", "fogcheck");
+  set(suite, "name", prefix);
   set(suite, "time", fmt::format("{:.3f}", results.run.seconds));
   suite.append_attribute("skipped") = totals["skipped"];
   for (const auto& [name, total] : {std::pair{"tests", "tests"}, {"failures", "failure"}, {"errors", "error"}}) {
@@ -79,7 +81,8 @@ std::string junit_xml(const std::vector<Results>& runs) {
   pugi::xml_document document;
   auto root = document.append_child("testsuites");
   for (const auto* name : {"tests", "failures", "errors"}) root.append_attribute(name) = 0;
-  for (const auto& results : runs) add_suite(root, results);
+  for (std::size_t i = 0; i < runs.size(); ++i)
+    add_suite(root, runs[i], runs.size() == 1 ? "fogcheck" : fmt::format("fogcheck.run{}", i + 1));
   std::ostringstream text;
   document.save(text, " ");
   return text.str();

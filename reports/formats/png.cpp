@@ -1,10 +1,12 @@
 #include "reports/formats/png.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <png.h>
+#include <zlib.h>
 
 #include <bit>
 #include <cstdio>
+#include <fstream>
 #include <memory>
 
 #include "cases/format/json.hpp"
@@ -29,6 +31,12 @@ struct PngReader {
   PngReader& operator=(const PngReader&) = delete;
   ~PngReader() { png_destroy_read_struct(&png, &info, nullptr); }
 };
+
+constexpr std::string_view nominal_mark = "Written by fogcheck reference", checksum_words = ", with CRC ";
+
+std::string comment_for(const Image& image) {
+  return fmt::format("{}{}{:08x}", nominal_mark, checksum_words, crc32_z(0, image.bytes.data(), image.bytes.size()));
+}
 
 std::vector<png_bytep> top_down_rows(Image& image) {
   std::vector<png_bytep> rows;
@@ -73,12 +81,21 @@ Image read_png(const std::filesystem::path& path) {
   return image;
 }
 
-std::string encode_png(const Image& image, std::string_view comment) {
+bool is_nominal_png(const std::filesystem::path& path, const Image& image) {
+  std::string head(256, '\0');
+  std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
+  // Editors keep a comment, and 0.1.0 wrote it with no checksum.
+  const auto at = head.find(nominal_mark);
+  return at != std::string::npos &&
+         (head.find(checksum_words, at) == std::string::npos || head.find(comment_for(image)) != std::string::npos);
+}
+
+std::string encode_nominal_png(const Image& image) {
   Image bytes{image.width, image.height};
   bytes.bytes.resize(bytes.byte_count());
   for (int y = 0; y < image.height; ++y)
     for (int x = 0; x < image.width; ++x) bytes.set(x, y, image.at(x, y));
-  std::string out, key = "Comment", text(comment);
+  std::string out, key = "Comment", text = comment_for(bytes);
   auto* png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
   auto* info = png_create_info_struct(png);
   const auto append = [](png_structp self, png_bytep data, std::size_t size) {

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "reports/formats/formats.hpp"
+#include "reports/results/baseline.hpp"
 
 namespace fogcheck {
 namespace {
@@ -97,15 +98,24 @@ std::string results_csv(const Results& results) {
   std::string text;
   for (const auto& result : results.cases)
     text += fmt::format("{},{},{:.6f}\n", result.name, status_name(result.status), result.seconds);
-  return text;
+  return text + baseline_comments(results);
 }
 
 std::string failures_csv(const Results& results) {
+  // A reason that was typed into a baseline outlives its renewal.
+  std::map<std::string, std::string> reason_of, groups;
+  for (const auto& finding : results.findings)
+    for (const auto& name : finding.cases) reason_of.emplace(name, finding.headline());
+  for (const auto& result : results.cases) {
+    if (!result.failed()) continue;
+    const auto& reason =
+        !breaks_gate(result.status) && !result.baseline_note.empty() ? result.baseline_note : reason_of[result.name];
+    groups[printable(reason)] += fmt::format(
+        "{},{}\n", result.name, status_name(result.status == Status::KnownFlake ? Status::Flake : *result.outcome));
+  }
   std::string text;
-  for (const auto& result : results.cases)
-    if (result.failed())
-      text += fmt::format("{},{}\n", result.name, status_name(result.outcome.value_or(Status::Fail)));
-  return text;
+  for (const auto& [reason, rows] : groups) text += fmt::format("#{}{}\n{}", reason.empty() ? "" : " ", reason, rows);
+  return text + baseline_comments(results);
 }
 
 std::string result_line(const CaseResult& result) {
@@ -122,7 +132,7 @@ std::string terminal_summary(const Results& results, const Summary& summary) {
   std::size_t shown = 0;
   for (const auto& listing : summary.listings) {
     if (std::exchange(kind, listing.kind) != listing.kind) {
-      text += fmt::format("\n{}\n", info(listing.kind).heading);
+      text += fmt::format("\n{}\n", heading_of(listing.kind, results));
       shown = 0;
     }
     if (++shown == most_findings + 1) line("  ... and more in the report");
@@ -140,15 +150,19 @@ std::string terminal_summary(const Results& results, const Summary& summary) {
 
 std::string markdown_summary(const Results& results) {
   const auto summary = summarise(results);
-  auto text = fmt::format("## fogcheck: {}\n\n{}\n\n{} {}.\n", summary.verdict, markdown(driver_title(results.driver)),
+  auto text = fmt::format("## fogcheck: {}{}\n\n{}\n\n{} {}.\n", summary.verdict,
+                          summary.is_partial ? " in " + summary.share + " cases" : "",
+                          markdown((results.name.empty() ? "" : results.name + ": ") + driver_title(results.driver)),
                           markdown(summary.explanation), summary.counts_text());
   for (const auto& stamp : summary.stamps) text += fmt::format("\n**{}**\n", markdown(stamp));
   for (const auto& advice : summary.advice) text += fmt::format("\n{}\n", markdown(advice));
   if (!summary.listings.empty()) text += "\n| | What happened | Cases | Rules |\n|---|---|--:|---|\n";
 
   for (const auto& finding : std::span(summary.listings).first(std::min(summary.listings.size(), most_findings)))
-    text += fmt::format("| {} | {} | {} | {} |\n", info(finding.kind).label, markdown(finding.sentence),
-                        finding.cases.size(), markdown(rule_list(finding.rules)));
+    text +=
+        fmt::format("| {} | {} | {} | {} |\n",
+                    fmt::format(fmt::runtime(finding.is_new() ? "**{}**" : "{}"), heading_of(finding.kind, results)),
+                    markdown(finding.sentence), finding.cases.size(), markdown(rule_list(finding.rules)));
   if (summary.listings.size() > most_findings)
     text += fmt::format("\n{} more are in report.html.\n", summary.listings.size() - most_findings);
   return text;

@@ -1,18 +1,19 @@
 #include "reports/results/detail.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 #include <nlohmann/json.hpp>
 
 #include "reference/judge/measure.hpp"
+#include "reference/math/fog_math.hpp"
 
 namespace fogcheck {
 namespace {
 
 // Four planes each of the lowest allowed code, the range above it and the driver's code above it; then these.
 constexpr std::size_t low_plane = 0, span_plane = 4, value_plane = 8, flag_plane = 12, distance_plane = 13,
-                      factor_plane = 14, plane_count = 15;
-constexpr int longest_side = 480;
+                      factor_plane = 14, own_factor_plane = 15, control_plane = 16;
+
 constexpr int edge_flag = 1, bad_flag = 2, undefined_flag = 4, fogged_flag = 8;
 constexpr double distance_levels = 4095, factor_levels = 1000;
 /// A float in -4..4 is kept to 1/8192.
@@ -45,6 +46,28 @@ std::string pack(const std::vector<std::uint16_t>& planes, std::size_t width) {
   return base64(packed);
 }
 
+/// A warning for following a poor model is shown against the nominal one, or the picture would be its own measure.
+Hypothesis expected_of(const Reference& reference, const Judgement& verdict) {
+  const auto chosen = reference.legal().hypothesis(verdict.choice);
+  const bool is_poor = verdict.image_grade == Grade::Warn &&
+                       std::ranges::any_of(chosen, [](const Law* law) { return !law->model.warning.empty(); });
+  return is_poor ? reference.legal().hypothesis(reference.legal().nominal()) : chosen;
+}
+
+/// The factor that an opaque pixel must have had, if its colour tells.
+std::optional<double> factor_shown(const Law& law, const PixelFacts& facts, const Color& color) {
+  constexpr double least_contrast = 0.1;
+  const auto contrast = [&](std::size_t i) {
+    return decode(law.light, facts.unfogged[i].mid()) - decode(law.light, law.color[i]);
+  };
+  const auto channel = std::ranges::max({0U, 1U, 2U}, {}, [&](std::size_t i) { return std::abs(contrast(i)); });
+  const double factor = (decode(law.light, color[channel]) - decode(law.light, law.color[channel])) / contrast(channel);
+  return law.has(Stage::Fog) && law.after_tests.empty() && std::abs(contrast(channel)) >= least_contrast &&
+                 factor > -1 && factor < 2
+             ? std::optional(factor)
+             : std::nullopt;
+}
+
 Json rounded_row(std::initializer_list<double> values) {
   auto row = Json::array();
   for (const double value : values)
@@ -54,7 +77,7 @@ Json rounded_row(std::initializer_list<double> values) {
 
 }  // namespace
 
-Json image_detail(const Reference& reference, const Image& image, const Judgement& verdict) {
+Json image_detail(const Reference& reference, const Image& image, const Judgement& verdict, int longest_side) {
   const auto comparison = reference.comparison(image);
   // A large picture is thinned out, on a grid that keeps the worst pixel.
   const int stride = sampling_stride(std::max(image.width, image.height), longest_side);
@@ -63,10 +86,11 @@ Json image_detail(const Reference& reference, const Image& image, const Judgemen
   const auto count = width * static_cast<std::size_t>((image.height - y0 + stride - 1) / stride);
   const bool is_float = image.bits[0] == float_bits;
 
-  std::vector<std::uint16_t> planes(plane_count * count);
+  const auto* control = reference.fragments().control();
+  std::vector<std::uint16_t> planes((control_plane + (control ? 4 : 0)) * count);
   std::vector<double> distances(count, infinity);
   auto extent = Interval::empty();
-  Inspector inspector(comparison, reference.legal().hypothesis(verdict.choice));
+  Inspector inspector(comparison, expected_of(reference, verdict));
   const auto code = [&](double value, std::size_t channel) {
     const double scaled = is_float ? value * float_scale + float_zero : value * code_scale(image.bits[channel]);
     const double largest = is_float ? 65535 : code_scale(image.bits[channel]);
@@ -86,6 +110,7 @@ Json image_detail(const Reference& reference, const Image& image, const Judgemen
       put(low_plane + i, low);
       put(span_plane + i, code(allowed[i].hi, i) - low);
       put(value_plane + i, code(color[i], i) - low);
+      if (control) put(control_plane + i, code(control->image().at(x, run.y)[i], i));
     }
     const auto& top = run.layers.back();
     const bool fogged = reference.fragments().group(top) != no_group &&
@@ -95,6 +120,8 @@ Json image_detail(const Reference& reference, const Image& image, const Judgemen
                         facts.top.undefined * undefined_flag + fogged * fogged_flag);
     if (!fogged) return;
     extent = hull(extent, distances[at] = facts.top.distance.mid());
+    if (const auto own = factor_shown(inspector.solver().law(top), facts, color))
+      put(own_factor_plane, 1 + static_cast<int>(std::lround((*own + 1) * factor_levels)));
     put(factor_plane, static_cast<int>(std::lround(clamp(facts.top.factor).mid() * factor_levels)));
   });
   for (std::size_t at = 0; at < count; ++at)
@@ -112,7 +139,7 @@ Json image_detail(const Reference& reference, const Image& image, const Judgemen
 }
 
 Json plot_detail(const Reference& reference, const Image& image, const Judgement& verdict) {
-  const auto hypothesis = reference.legal().hypothesis(verdict.choice);
+  const auto hypothesis = expected_of(reference, verdict);
   const auto curve_of = [&](const FactorSample& s) { return hypothesis[static_cast<std::size_t>(s.group)]->curve; };
   const auto samples = sample_factors(reference.comparison(image), hypothesis, 160);
   if (samples.empty()) return nullptr;

@@ -7,7 +7,7 @@
 namespace fogcheck {
 
 /// For each pixel: the allowed range, the driver's value, the distance and the factor.
-Json image_detail(const Reference& reference, const Image& image, const Judgement& verdict);
+Json image_detail(const Reference& reference, const Image& image, const Judgement& verdict, int longest_side);
 
 /// The factors that the driver used, and the band that the equation allows. Null if the case shows none.
 Json plot_detail(const Reference& reference, const Image& image, const Judgement& verdict);

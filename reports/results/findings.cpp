@@ -64,6 +64,10 @@ void add_finding(std::vector<Finding>& findings, Finding finding) {
   if (same == findings.end()) return findings.push_back(std::move(finding));
   if (same->what != finding.what && !same->general.empty()) same->what = same->general;
   std::ranges::move(finding.cases, std::back_inserter(same->cases));
+  for (std::size_t i = 0; i < std::min(same->grid.size(), finding.grid.size()); ++i) {
+    same->grid[i].failing += finding.grid[i].failing;
+    same->grid[i].passing += finding.grid[i].passing;
+  }
 }
 
 std::vector<Finding> group_by_diagnosis(const std::vector<CaseResult>& cases) {

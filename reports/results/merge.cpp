@@ -19,7 +19,8 @@ std::string_view difference(const Results& a, const Results& b) {
   if (p.tool_version != q.tool_version) return "is from another version of fogcheck";
   if (p.selection != q.selection) return "has other cases or filters";
   if (p.shard_count != q.shard_count) return "has another number of shards";
-  if (file_name(p.baseline) != file_name(q.baseline)) return "has another baseline";
+  if (file_name(p.baseline) != file_name(q.baseline) || p.inputs != q.inputs)
+    return "has another baseline, library, worker, --flakes or --skips";
   if (p.look.value_or(UsedLook()).json != q.look.value_or(UsedLook()).json) return "has another look";
   if (std::tie(p.tolerance, p.strict, p.model) != std::tie(q.tolerance, q.strict, q.model))
     return "has another --tolerance, --strict or --model";
@@ -37,19 +38,26 @@ std::vector<Results> merge_shards(std::vector<Results> parts) {
       runs.push_back(std::move(part));
       continue;
     }
-    std::ranges::move(part.cases, std::back_inserter(whole->cases));
+    std::ranges::copy(part.cases, std::back_inserter(whole->cases));
     for (auto& finding : part.findings) add_finding(whole->findings, std::move(finding));
     std::ranges::copy(part.run.shards, std::back_inserter(whole->run.shards));
     whole->run.seconds += part.run.seconds;
+    for (const auto& limit : part.run.baseline_limits)
+      if (std::ranges::count(whole->run.baseline_limits, limit) == 0) whole->run.baseline_limits.push_back(limit);
+    // A fault that one shard's cases do not show may be in another's.
+    std::erase_if(whole->run.mended, [&](const std::string& reason) {
+      return std::ranges::count(part.cases, reason, &CaseResult::baseline_note) > 0;
+    });
     if (whole->run.incomplete.empty()) whole->run.incomplete = part.run.incomplete;
   }
   for (auto& results : runs) {
-    auto& [driver, run, rules, cases, findings, suggested_look] = results;
+    auto& run = results.run;
+    auto& cases = results.cases;
     std::ranges::sort(run.shards);
     std::ranges::stable_sort(cases, {}, &CaseResult::name);
     // Every shard reports a baseline entry that no longer exists.
     cases.erase(std::ranges::unique(cases, {}, &CaseResult::name).begin(), cases.end());
-    sort_findings(findings);
+    sort_findings(results.findings);
     std::vector<int> absent;
     for (int shard = 1; shard <= run.shard_count; ++shard)
       if (!std::ranges::binary_search(run.shards, shard)) absent.push_back(shard);

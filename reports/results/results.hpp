@@ -20,6 +20,7 @@ enum class Status : std::uint8_t {
   Warn,
   Skip,
   ExpectedFail,
+  KnownFlake,
   Fail,
   Crash,
   Timeout,
@@ -31,6 +32,9 @@ enum class Status : std::uint8_t {
 std::string_view status_name(Status status);
 std::optional<Status> find_status(std::string_view name);
 bool breaks_gate(Status status);
+
+/// List is --skips, and Other a limit of the driver, the look or an image.
+enum class SkippedBy : std::uint8_t { Feature, Function, Renderer, List, Other };
 
 class Trial;
 
@@ -46,7 +50,12 @@ struct CaseResult {
   std::string outside_fog;              ///< What is wrong with fog off too, if fog is not to blame.
   std::vector<std::string> conditions;  ///< Of a combination.
   std::string baseline_note;            ///< The baseline's reason, or how the case departs from the baseline.
-  std::string signature;  ///< What a failure got wrong that its cause does not tell, for a baseline to compare.
+  std::optional<SkippedBy> skipped_by;
+  bool holds_alone = false;         ///< It is a flake that passed in a new process. This is not stored.
+  std::string manner;               ///< How it fails, for a baseline to compare.
+  std::string signature;            ///< What 0.1.0 had in its place.
+  std::vector<std::string> facts;   ///< Of a failure's scene, in a finding's words. They are not stored.
+  std::optional<ChannelBits> bits;  ///< Of its picture, if a colour has fewer than 8 or alpha has none.
   Diagnosis evidence;
   std::optional<Cause> diagnosis;  ///< As this case shows the first of its findings.
   std::shared_ptr<Trial> trial;    ///< Until the findings are made.
@@ -66,6 +75,12 @@ struct CaseResult {
   [[nodiscard]] bool failed() const { return outcome && breaks_gate(*outcome); }
 };
 
+/// The cases in which some of a finding's conditions hold, and the others do not.
+struct GridCell {
+  std::vector<std::string> with;
+  std::size_t failing = 0, passing = 0;
+};
+
 /// One bug.
 struct Finding {
   std::string what;
@@ -80,6 +95,7 @@ struct Finding {
   std::string hint = {};                ///< Causes that fit, and are not claimed.
   std::string smallest = {};            ///< The JSON of the smallest case that shows it.
   std::string reproducer = {};          ///< That case as a C program.
+  std::vector<GridCell> grid = {};      ///< For two or three conditions. The last cell has them all.
   std::vector<std::string> files = {};  ///< Where those two have been saved. This is not stored.
 
   /// What happens and when, as one sentence.
@@ -120,6 +136,13 @@ struct RunInfo {
   std::string model;
   std::optional<UsedLook> look;
   std::string baseline;
+  std::vector<std::string> baseline_limits;  ///< What it could not check.
+  std::vector<std::string> mended;           ///< Known faults that this release does not have.
+  std::string known_family;                  ///< Whose shipped baseline would fit, if none was asked for.
+  std::string flakes, skips;                 ///< The files.
+  std::string inputs;  ///< A digest of those, of the baseline and of the library, the same in all shards of a run.
+  std::vector<std::string> driver_remarks;
+  std::size_t suite_size = 0;     ///< Before any selection.
   std::vector<int> shards = {1};  ///< Those that these results hold.
   int shard_count = 1;
   std::string selection;           ///< A digest of the selected cases before sharding, the same in all shards of a run.
@@ -135,6 +158,7 @@ struct Results {
   std::vector<CaseResult> cases;  ///< Sorted by name.
   std::vector<Finding> findings;
   std::optional<SuggestedLook> suggested_look;
+  std::string name;  ///< What tells it from other runs in one report. This is not stored.
 };
 
 inline constexpr int results_format = 1;

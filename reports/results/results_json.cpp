@@ -1,8 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "cases/format/driver_json.hpp"
 #include "cases/scene/limits.hpp"
+#include "reports/results/manner.hpp"
 #include "reports/results/results.hpp"
 
 namespace fogcheck {
@@ -14,17 +15,25 @@ struct StatusInfo {
   bool breaks_gate;
 };
 
-constexpr StatusInfo statuses[] = {
-    {Status::Pass, "Pass", false},      {Status::Warn, "Warn", false},
-    {Status::Skip, "Skip", false},      {Status::ExpectedFail, "ExpectedFail", false},
-    {Status::Fail, "Fail", true},       {Status::Crash, "Crash", true},
-    {Status::Timeout, "Timeout", true}, {Status::Flake, "Flake", true},
-    {Status::Missing, "Missing", true}, {Status::UnexpectedImprovement, "UnexpectedImprovement(Pass)", true}};
+constexpr StatusInfo statuses[] = {{Status::Pass, "Pass", false},
+                                   {Status::Warn, "Warn", false},
+                                   {Status::Skip, "Skip", false},
+                                   {Status::ExpectedFail, "ExpectedFail", false},
+                                   {Status::KnownFlake, "KnownFlake", false},
+                                   {Status::Fail, "Fail", true},
+                                   {Status::Crash, "Crash", true},
+                                   {Status::Timeout, "Timeout", true},
+                                   {Status::Flake, "Flake", true},
+                                   {Status::Missing, "Missing", true},
+                                   {Status::UnexpectedImprovement, "UnexpectedImprovement(Pass)", true}};
 
 constexpr Token breadths[] = {
     word("specific", Cause::Breadth::Specific), word("curve", Cause::Breadth::Curve),
     word("symptom", Cause::Breadth::Symptom),   word("description", Cause::Breadth::Description),
     word("plain", Cause::Breadth::Plain),       word("absence", Cause::Breadth::Symptom)};
+constexpr Token skippers[] = {word("feature", SkippedBy::Feature), word("function", SkippedBy::Function),
+                              word("renderer", SkippedBy::Renderer), word("list", SkippedBy::List),
+                              word("other", SkippedBy::Other)};
 constexpr Token blames[] = {word("fog", Blame::Fog), word("other", Blame::Other)};
 
 // One list of fields for each record serves both directions.
@@ -41,6 +50,9 @@ void fields(Visit& field, T& value) {
     field("outside_fog", value.outside_fog);
     field("conditions", value.conditions);
     field("baseline_note", value.baseline_note);
+    field("skipped_by", value.skipped_by);
+    field("manner", value.manner);
+    field("bits", value.bits);
     field("signature", value.signature);
     field("diagnosis", value.diagnosis);
     field("causes", value.evidence.causes);
@@ -66,8 +78,13 @@ void fields(Visit& field, T& value) {
     field("general", value.general);
     field("rule", value.rule);
     field("hint", value.hint);
+    field("grid", value.grid);
     field("smallest", value.smallest);
     field("reproducer", value.reproducer);
+  } else if constexpr (std::is_same_v<Plain, GridCell>) {
+    field("with", value.with);
+    field("failing", value.failing);
+    field("passing", value.passing);
   } else if constexpr (std::is_same_v<Plain, UsedLook>) {
     field("name", value.name);
     field("source", value.source);
@@ -125,6 +142,14 @@ void fields(Visit& field, T& value) {
     field("model", value.model);
     field("look", value.look);
     field("baseline", value.baseline);
+    field("baseline_limits", value.baseline_limits);
+    field("mended", value.mended);
+    field("known_family", value.known_family);
+    field("flakes", value.flakes);
+    field("skips", value.skips);
+    field("inputs", value.inputs);
+    field("driver_remarks", value.driver_remarks);
+    if (!std::is_const_v<T> || value.suite_size > 0) field("suite_size", value.suite_size);
     field("shards", value.shards);
     field("shard_count", value.shard_count);
     field("selection", value.selection);
@@ -149,6 +174,8 @@ struct Writer {
       return status_name(value);
     } else if constexpr (std::is_same_v<T, Cause::Breadth>) {
       return find_token(breadths, static_cast<int>(value))->name;
+    } else if constexpr (std::is_same_v<T, SkippedBy>) {
+      return find_token(skippers, static_cast<int>(value))->name;
     } else if constexpr (std::is_same_v<T, Blame>) {
       return find_token(blames, static_cast<int>(value))->name;
     } else if constexpr (std::is_same_v<T, double>) {
@@ -189,6 +216,10 @@ struct Reader {
       value = *status;
     } else if constexpr (std::is_same_v<T, Cause::Breadth>) {
       value = static_cast<T>(node.token(breadths));
+    } else if constexpr (std::is_same_v<T, SkippedBy>) {
+      value = static_cast<T>(node.token(skippers));
+    } else if constexpr (std::is_same_v<T, ChannelBits>) {
+      value = read_bits(node);
     } else if constexpr (std::is_same_v<T, Blame>) {
       value = static_cast<T>(node.token(blames));
     } else if constexpr (std::is_same_v<T, bool>) {
@@ -287,6 +318,7 @@ Results read_results_json(std::string_view text) {
     Reader{node}("rule", result.rule);
     Reader::read(node.at("status"), result.status);
     Reader::read(node, result);
+    if (!result.manner.empty()) parse_manner(result.manner);
     if (const auto detail = node.find("detail")) result.detail = dump(detail->json());
   }
   if (run.tool_version == "0.1.0") recover_from_sentences(results);

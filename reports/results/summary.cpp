@@ -33,7 +33,7 @@ Listing listing_of(const Finding& finding, const Results& results,
   }
   const auto& deciding = alone.empty() ? listing.cases : alone;
   const bool is_outside = finding.blame == Blame::Other;
-  const auto known = std::ranges::find(deciding, Status::ExpectedFail, &CaseResult::status);
+  const auto known = std::ranges::find_if(deciding, &CaseResult::failed);
   if (std::ranges::any_of(deciding, breaks_gate, &CaseResult::status)) {
     listing.kind = is_outside ? Kind::NewOutside : Kind::New;
   } else if (known != deciding.end()) {
@@ -80,45 +80,16 @@ std::vector<Listing> find_listings(const Results& results) {
   return listings;
 }
 
-std::vector<std::string> find_stamps(const Results& results) {
-  const auto& run = results.run;
-  std::vector<std::string> stamps;
-  if (!run.incomplete.empty()) stamps.push_back("incomplete: " + run.incomplete);
-  if (run.look)
-    stamps.push_back(fmt::format("held to the look \"{}\": this is no test of GL conformance", run.look->name));
-  if (run.tolerance > 0) stamps.push_back(fmt::format("tolerance loosened by {:g} codes", run.tolerance));
-  if (const auto loose = std::ranges::count_if(results.cases, [&](const CaseResult& r) { return r.tolerance > 0; }))
-    stamps.push_back(fmt::format("own tolerance in {}", counted(static_cast<std::size_t>(loose), "case")));
-  const auto is_masked = [](const CaseResult& result) { return result.masked_share > 0; };
-  if (const auto masked = static_cast<std::size_t>(std::ranges::count_if(results.cases, is_masked)))
-    stamps.push_back(
-        fmt::format("masks leave out {}{:.3g}% of {}", masked > 1 ? "up to " : "",
-                    100 * std::ranges::max_element(results.cases, {}, &CaseResult::masked_share)->masked_share,
-                    counted(masked, "picture")));
-  if (!run.filters.empty()) stamps.push_back(fmt::format("filter {}", fmt::join(run.filters, " ")));
-  if (!run.excludes.empty()) stamps.push_back(fmt::format("excluding {}", fmt::join(run.excludes, " ")));
-  if (run.pictures) stamps.emplace_back("pictures only");
-  if (std::cmp_less(run.shards.size(), run.shard_count))
-    stamps.push_back(fmt::format("shard {} of {}", fmt::join(run.shards, ", "), run.shard_count));
-  if (!run.paths.empty()) stamps.emplace_back("not the built-in suite");
-  if (!run.model.empty()) stamps.push_back("held to " + run.model);
-  if (run.strict) stamps.emplace_back("strict: warnings fail");
-  return stamps;
-}
-
-std::string how_to_adopt(const SuggestedLook& look) {
-  return fmt::format(
-      "This renderer follows a fog of its own, which explains {} of {} that {}. It is written to {}. If it is what you "
-      "mean, "
-      "copy that file beside your sources, and run the same command with --look look.json.",
-      look.mended, counted(look.failures, "picture"), look.failures == 1 ? "fails" : "fail",
-      look.file.empty() ? "look.json" : look.file);
-}
-
 }  // namespace
 
+std::string grouped(std::size_t count) {
+  constexpr std::size_t thousand = 1000;
+  return count < thousand ? std::to_string(count)
+                          : fmt::format("{},{:03}", grouped(count / thousand), count % thousand);
+}
+
 std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
 }
 
 std::string driver_title(const Driver& driver) {
@@ -137,44 +108,28 @@ std::string Summary::counts_text() const {
 
 Summary summarise(const Results& results) {
   Summary summary;
-  std::set<std::string> broken;
-  std::size_t breaking = 0, known = 0, judged = 0;
-  for (const auto& result : results.cases) {
-    ++summary.counts[result.status];
-    breaking += breaks_gate(result.status);
-    known += result.status == Status::ExpectedFail;
-    judged += result.status != Status::Skip;
-    if (result.failed() && result.outcome != Status::Missing && !result.rule.empty() && result.outside_fog.empty())
-      broken.insert(result.rule);
-  }
-  summary.broken_rules.assign(broken.begin(), broken.end());
-  summary.stamps = find_stamps(results);
-  if (results.suggested_look) summary.advice.push_back(how_to_adopt(*results.suggested_look));
+  for (const auto& result : results.cases) ++summary.counts[result.status];
   summary.listings = find_listings(results);
   summary.fingerprint = fingerprint(results);
-  const bool all_skipped = std::ranges::all_of(results.cases, [](const CaseResult& r) {
-    return r.outcome.value_or(Status::Skip) == Status::Skip ||
-           (r.outcome == Status::Missing && r.status == Status::ExpectedFail);
-  });
-  const auto breaks = broken.empty() ? "" : fmt::format(" Cases fail under {}.", counted(broken.size(), "rule"));
-  if (!results.run.incomplete.empty() || all_skipped) {
-    summary.gate = Gate::Undecided;
-    summary.verdict = "INCOMPLETE";
-    summary.explanation = results.run.incomplete.empty()
-                              ? "Every case was skipped or has no image, so nothing was tested."
-                              : fmt::format("No verdict: {}.", results.run.incomplete);
-  } else if (breaking > 0) {
-    summary.gate = Gate::Broken;
-    summary.verdict = "FAIL";
-    summary.explanation = fmt::format("{} of {} {} the gate.{}", breaking, counted(judged, "case"),
-                                      breaking == 1 ? "breaks" : "break", breaks);
-  } else {
-    summary.verdict = "PASS";
-    summary.explanation = known > 0 ? fmt::format("Nothing is new, but there {} {}.{}", known == 1 ? "is" : "are",
-                                                  counted(known, "known failure"), breaks)
-                                    : fmt::format("No failure in {}.", counted(judged, "case"));
-  }
+  state_verdict(results, summary);
   return summary;
+}
+
+std::string_view heading_of(Listing::Kind kind, const Results& results) {
+  if (!results.run.baseline.empty() || kind > Kind::NewOutside) return info(kind).heading;
+  return kind == Kind::New ? "Failures" : "Failures outside fog";
+}
+
+std::set<const CaseResult*> pages_that_fit(const Results& results, const Summary& summary, std::size_t budget) {
+  std::vector<std::pair<std::size_t, const CaseResult*>> wanted;
+  for (const auto& finding : summary.listings)
+    for (std::size_t i = 0; i < finding.cases.size(); ++i) wanted.emplace_back(i, finding.cases[i]);
+  for (const auto& result : results.cases) wanted.emplace_back(results.cases.size(), &result);
+  std::ranges::stable_sort(wanted, {}, &std::pair<std::size_t, const CaseResult*>::first);
+  std::set<const CaseResult*> kept;
+  for (const auto& [turn, result] : wanted)
+    if (result->detail.size() <= budget && kept.insert(result).second) budget -= result->detail.size();
+  return kept;
 }
 
 }  // namespace fogcheck

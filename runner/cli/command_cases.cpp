@@ -1,5 +1,5 @@
 // list, validate, schema and reference: the commands that need no driver.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "cases/format/forms.hpp"
@@ -10,6 +10,7 @@
 #include "reports/formats/png.hpp"
 #include "runner/cli/output_folder.hpp"
 #include "runner/cli/selection.hpp"
+#include "runner/execute/process.hpp"
 
 namespace fogcheck {
 
@@ -41,22 +42,24 @@ int schema_command(const Options& /*options*/) {
 }
 
 int reference_command(const Options& options) {
-  constexpr std::string_view nominal_mark = "Written by fogcheck reference";
   const Selection selection(options);
-  OutputFolder folder(options.out, selection.files());
+  OutputFolder folder(options.out);
+  for (const auto& file : selection.files()) folder.add_input(file);
+  folder.prepare();
+  catch_interrupts();
   std::size_t written = 0;
   for (const auto* one : selection.cases()) {
     if (one->scene.capture || reason_to_skip(*one, options.look)) continue;
     ++written;
-    Json scene = {{"format", 1}, {"$comment", blank_seal}, {"name", one->name}};
+    Json scene = {{"format", 1}, {"name", one->name}};
     if (!one->rule.empty()) scene["rule"] = one->rule;
     if (!one->description.empty()) scene["description"] = one->description;
+    if (one->means_undefined) scene["undefined"] = true;
     scene.update(write_resolved(one->scene));
-    folder.stage(one->name + ".json", sealed(pretty(scene)), is_sealed);
+    folder.stage(one->name + ".json", pretty(scene));
     // What company draws is not modelled.
     if (one->scene.company.empty())
-      folder.stage(one->name + ".png", encode_png(nominal_image(*one, options.model, options.look), nominal_mark),
-                   holds(nominal_mark));
+      folder.stage(one->name + ".png", encode_nominal_png(nominal_image(*one, options.model, options.look)));
   }
   if (written == 0) throw InputError("there is nothing to draw: each case is a capture, or is skipped under the look.");
   folder.commit();

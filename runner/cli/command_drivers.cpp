@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include "reports/formats/formats.hpp"
+#include "reports/results/known.hpp"
 #include "runner/cli/installation.hpp"
 #include "runner/execute/worker_client.hpp"
 
@@ -16,7 +17,7 @@ bool probe(const DriverOptions& options, Absence absence) {
     const auto& driver = worker.driver();
     fmt::print("{:<26} {}, {}; {} bits, {} subpixel bits; {}\n", arguments, printable(driver.renderer),
                printable(driver.version_text), fmt::join(driver.bits, "/"), driver.subpixel_bits,
-               known_baseline_path(driver) ? "known baseline" : "no known baseline");
+               known_faults(known_faults_path(), driver) ? "known baseline" : "no known baseline");
     return true;
   } catch (const WorkerFault& fault) {
     if (absence == Absence::Say) fmt::print("{:<26} not available: {}\n", arguments, printable(fault.what()));

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <deque>
@@ -71,7 +71,8 @@ Tally draw_scenes(const Options& options, Scheduler& scheduler) {
 int explore_command(const Options& options) {
   Scheduler scheduler(options);
   fmt::print("Driver: {}\n", printable(driver_title(scheduler.driver())));
-  OutputFolder folder(options.out, {});
+  OutputFolder folder(options.out);
+  folder.prepare();
   catch_interrupts();
   auto tally = draw_scenes(options, scheduler);
   auto findings = conclude(tally.results, [&](const Case& one) { return scheduler.probe(one); }, options).findings;

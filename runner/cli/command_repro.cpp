@@ -1,14 +1,15 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runner/cli/selection.hpp"
 #include "runner/execute/evaluate.hpp"
+#include "runner/execute/hardware.hpp"
 #include "runner/execute/worker_client.hpp"
 #include "runner/repro/reproducer.hpp"
 
 namespace fogcheck {
 
 int repro_command(const Options& options) {
-  WorkerClient worker(options.driver);
+  WorkerClient worker(preferring_gpu(options.driver));
   const Selection selection(options);
   const auto found = std::ranges::find(selection.cases(), options.name, &Case::name);
   if (found == selection.cases().end()) {

@@ -1,6 +1,7 @@
 // run, check and report: the commands that end in a verdict.
 #include <fmt/chrono.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <set>
 
@@ -12,12 +13,15 @@
 
 #include "cases/scene/look.hpp"
 #include "reports/results/baseline.hpp"
+#include "reports/results/known.hpp"
 #include "runner/cli/installation.hpp"
+#include "runner/cli/name_patterns.hpp"
 #include "runner/cli/progress.hpp"
 #include "runner/cli/publish.hpp"
 #include "runner/cli/selection.hpp"
 #include "runner/execute/conclude.hpp"
 #include "runner/execute/environment.hpp"
+#include "runner/execute/hardware.hpp"
 #include "runner/execute/image_folder.hpp"
 #include "runner/execute/scheduler.hpp"
 
@@ -35,11 +39,29 @@ auto read_named(const std::string& file, const Read& read) {
   }
 }
 
+fs::path results_file(const fs::path& path) { return fs::is_directory(path) ? path / "results.json" : path; }
+
+void name_inputs(const Options& options, OutputFolder& folder) {
+  for (const auto& path : options.paths) folder.add_input(results_file(path));
+  for (const auto& file : {options.look_source, options.flakes, options.skips}) folder.add_input(file);
+  folder.add_baseline(options.baseline);
+}
+
+/// What tells two builds of a driver apart, but not the folders of two jobs.
+std::string identity_of(const DriverOptions& options, const Driver& driver) {
+  std::string identity = options.renderer;
+  RE2::GlobalReplace(&identity, R"([^\s'"=]*/)", "");
+  std::error_code absent;
+  if (fs::is_regular_file(driver.library, absent))
+    identity += digest_of(read_file(driver.library, std::size_t{4} << 30));
+  return identity;
+}
+
 /// What run and check have in common.
 class Gatekeeper {
  public:
   Gatekeeper(const Options& options, const Selection& selection, const Driver& driver)
-      : options_(options), selection_(selection) {
+      : options_(options), selection_(selection), folder_(options.out) {
     say(fmt::format("Driver: {}{}\n", printable(driver_title(driver)),
                     driver.library.empty() ? "" : fmt::format(" ({})", printable(driver.library))));
     results_.driver = driver;
@@ -48,14 +70,11 @@ class Gatekeeper {
     else
       results_.rules = rules();
     describe_run();
-    auto inputs = selection.files();
-    if (const auto file = baseline_file(); !file.empty()) {
-      baseline_ = read_named(file, read_baseline);
-      results_.run.baseline = options.baseline == "known" ? "known: " + fs::path(file).filename().string() : file;
-      say(fmt::format("Baseline: {}\n", printable(results_.run.baseline)));
-      inputs.push_back(file);
-    }
-    folder_ = std::make_unique<OutputFolder>(options.out, inputs);
+    read_lists();
+    name_inputs(options, folder_);
+    for (const auto& file : selection.files()) folder_.add_input(file);
+    folder_.withdraw_reports();
+    folder_.prepare();
   }
 
   /// The first case of each rule that the driver can draw is the report's sample of a pass.
@@ -67,7 +86,8 @@ class Gatekeeper {
     }
     std::vector<Job> list;
     for (const auto* one : selection_.cases())
-      list.push_back({one, options_.all_details || samples[one->rule] == one ? Depth::WithPage : Depth::Usual});
+      list.push_back({one, options_.all_details || samples[one->rule] == one ? Depth::WithPage : Depth::Usual,
+                      skips_.match(one->name)});
     return list;
   }
 
@@ -81,14 +101,23 @@ class Gatekeeper {
       for (auto& result : results_.cases) result.rule.clear();
       for (auto& finding : results_.findings) finding.rule.clear();
     }
-    if (std::ranges::any_of(results_.cases, [](const CaseResult& r) { return !r.outcome; }))
+    // An interrupt after the last case costs only the findings.
+    if (!interrupted() || std::ranges::any_of(results_.cases, [](const CaseResult& r) { return !r.outcome; }))
       results_.run.incomplete = stop_reason;
     results_.run.seconds = std::chrono::duration<double>(Clock::now() - start_).count();
-    apply_baseline(baseline_, results_.cases, [&](const std::string& name) { return selection_.has_vanished(name); });
+    apply_baseline(baseline_, results_,
+                   {.has_vanished = [&](const std::string& name) { return selection_.has_vanished(name); },
+                    .is_flaky = [&](const std::string& name) { return flakes_.match(name); },
+                    .runs_with =
+                        [&](const std::string& name, const Features& features) {
+                          auto earlier = results_.driver;
+                          earlier.features = features;
+                          return !missing_feature(selection_.find(name)->scene, earlier);
+                        }});
 
     std::vector<Results> runs;
     runs.push_back(std::move(results_));
-    return publish(std::move(runs), *folder_);
+    return publish(std::move(runs), folder_);
   }
 
  private:
@@ -120,16 +149,39 @@ class Gatekeeper {
     run.shards = {options_.shard};
     run.shard_count = options_.shard_count;
     run.selection = selection_.digest();
+    run.suite_size = selection_.size_before_selecting();
+    run.driver_remarks = remarks_on(results_.driver, options_.driver);
+    run.flakes = options_.flakes;
+    run.skips = options_.skips;
+    if (options_.shard_count > 1) run.inputs = digest_of(identity_of(options_.driver, results_.driver));
   }
 
-  [[nodiscard]] std::string baseline_file() const {
-    if (options_.baseline != "known") return options_.baseline;
+  void read_lists() {
+    auto& run = results_.run;
+    const auto read = [&](const std::string& file, const auto& parse) {
+      return read_named(file, [&](const std::string& text) {
+        run.inputs += ' ' + digest_of(text);
+        return parse(text);
+      });
+    };
+    const auto patterns = [](std::string_view text) { return NamePatterns(text); };
+    if (!options_.flakes.empty()) flakes_ = read(options_.flakes, patterns);
+    if (!options_.skips.empty()) skips_ = read(options_.skips, patterns);
     const bool is_for_gl = options_.paths.empty() && !options_.look;
-    const auto known = is_for_gl ? known_baseline_path(results_.driver) : std::nullopt;
-    if (!known)
+    if (!options_.baseline.empty() && options_.baseline != "known") {
+      baseline_ = read(options_.baseline, read_baseline);
+      run.baseline = options_.baseline;
+    } else if (auto known = is_for_gl ? known_faults(known_faults_path(), results_.driver) : std::nullopt;
+               options_.baseline.empty()) {
+      run.known_family = known ? known->title : "";
+    } else if (known) {
+      baseline_ = std::move(known->baseline);
+      run.baseline = "known: " + known->title;
+    } else {
       say(is_for_gl ? "There is no known baseline for this driver; running without one.\n"
                     : "Known baselines are for the built-in suite and GL's fog only; running without one.\n");
-    return known.value_or("").string();
+    }
+    if (!run.baseline.empty()) say(fmt::format("Baseline: {}\n", printable(run.baseline)));
   }
 
   const Options& options_;
@@ -137,15 +189,23 @@ class Gatekeeper {
   Clock::time_point start_ = Clock::now();
   Results results_;
   Baseline baseline_;
-  std::unique_ptr<OutputFolder> folder_;
+  NamePatterns flakes_, skips_;
+  OutputFolder folder_;
 };
 
 }  // namespace
+
+void withdraw_reports(const Options& options) {
+  OutputFolder folder(options.out);
+  name_inputs(options, folder);
+  folder.withdraw_reports();
+}
 
 int run_command(const Options& options) {
   Scheduler scheduler(options);
   const Selection selection(options);
   Gatekeeper gatekeeper(options, selection, scheduler.driver());
+
   catch_interrupts();
   std::vector<CaseResult> results;
   {
@@ -175,16 +235,16 @@ int check_command(const Options& options) {
     in_parallel(jobs.size(), options.jobs, [&](std::size_t index, std::size_t) {
       const auto& the_case = *jobs[index].the_case;
       drivers[index] = image_driver(the_case.scene);
-      const auto reason = reason_to_skip(the_case, options.look);
-      results[index] = interrupted() ? bare_result(the_case, std::nullopt, "not run")
-                       : reason      ? bare_result(the_case, Status::Skip, *reason)
-                                     : check_image(the_case, drivers[index], options, jobs[index].depth);
+      auto skip = skip_before_drawing(jobs[index], driver, options);
+      results[index] = skip            ? *std::move(skip)
+                       : interrupted() ? bare_result(the_case, std::nullopt, "not run")
+                                       : check_image(the_case, drivers[index], options, jobs[index].depth);
       complete_trial(results[index], the_case, drivers[index]);
       const std::scoped_lock lock(mutex);
       progress.add(results[index]);
     });
   }
-  std::string stop_reason = "the run was interrupted";
+  std::string stop_reason = interrupted() ? "the run was interrupted" : "";
   if (const auto refused = std::ranges::find_if(results, [](const CaseResult& r) { return !r.outcome; });
       refused != results.end() && !interrupted())
     stop_reason =
@@ -194,12 +254,20 @@ int check_command(const Options& options) {
 
 int report_command(const Options& options) {
   std::vector<Results> parts;
-  std::vector<std::string> files;
   for (const auto& path : options.paths) {
-    files.push_back(fs::is_directory(path) ? (fs::path(path) / "results.json").string() : path);
-    parts.push_back(read_named(files.back(), read_results_json));
+    const auto file = results_file(path);
+    if (!fs::exists(file) && fs::exists(file.string() + ".withdrawn"))
+      throw InputError(
+          fmt::format("{}: the last run in this folder did not finish, so it has no results.", file.string()));
+    parts.push_back(read_named(file, read_results_json));
+    parts.back().name = file.filename() == "results.json"
+                            ? fs::absolute(file).lexically_normal().parent_path().filename()
+                            : file.stem();
   }
-  OutputFolder folder(options.out, files);
+  OutputFolder folder(options.out);
+  name_inputs(options, folder);
+  folder.withdraw_reports();
+  folder.prepare();
   return publish(merge_shards(std::move(parts)), folder);
 }
 

@@ -1,5 +1,7 @@
 // The command line.
-#include <fmt/core.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 
@@ -88,9 +90,11 @@ void add_driver(CLI::App& command, DriverOptions& driver) {
         ->option_text(CLI::detail::join(words, "|"));
   };
   for (auto* option :
-       {choice("--driver", driver.driver, "Default: what --library offers, else osmesa, else egl",
-               {"osmesa", "egl", "glx"}),
-        command.add_option("--library", driver.library, "The libOSMesa, libEGL or libGL to test")
+       {choice("--driver", driver.driver,
+               "Default: what --library offers; else a GPU through egl; else osmesa; else egl",
+               {"osmesa", "egl", "glx", "hook"}),
+        command
+            .add_option("--library", driver.library, "The libOSMesa, libEGL or libGL to test, or a GL with the hook")
             ->type_name("FILE")
             ->check(not_empty()),
         choice("--api", driver.api, "Desktop GL (the default) or OpenGL ES 1.1", {"gl", "es1"}),
@@ -148,6 +152,12 @@ void add_gate(CLI::App& command, Options& options) {
       .add_option("--baseline", options.baseline,
                   "Known failures: a failures.csv, results.csv or results.json, or `known` for the shipped one")
       ->type_name("FILE|known")
+      ->check(not_empty());
+  command.add_option("--flakes", options.flakes, "Cases that may fail or pass: a regular expression a line")
+      ->type_name("FILE")
+      ->check(not_empty());
+  command.add_option("--skips", options.skips, "Cases not to run: a regular expression a line")
+      ->type_name("FILE")
       ->check(not_empty());
   add_look(command, options);
   add_judging(command, options);
@@ -245,6 +255,7 @@ int dispatch(int argc, char** argv) {
   if (!chosen) throw InputError("give a command.\n\n" + app.help());
 
   options.validates = chosen == validate_command;
+  if (chosen == run_command || chosen == check_command || chosen == report_command) withdraw_reports(options);
   if (!options.look_source.empty()) options.look = load_look(options.look_source);
   return chosen(options);
 }
@@ -253,6 +264,9 @@ int dispatch(int argc, char** argv) {
 }  // namespace fogcheck
 
 int main(int argc, char** argv) {
+  // A standard stream that is closed would lend its number to a worker's pipe.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);
   // A dead worker or a full disk is an error to report, and not a signal to die of.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

@@ -41,7 +41,7 @@ struct Options {
   int jobs = 1;
   bool retry = true;
 
-  std::string baseline;
+  std::string baseline, flakes, skips;
   bool strict = false;
   double tolerance = 0;
   std::string model;
@@ -57,6 +57,9 @@ struct Options {
 };
 
 inline constexpr int exit_holds = 0, exit_broken = 1, exit_cannot = 2;
+
+/// Before anything can go wrong, so that an earlier verdict is not taken for this one.
+void withdraw_reports(const Options& options);
 
 int run_command(const Options& options);
 int check_command(const Options& options);

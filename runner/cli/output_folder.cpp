@@ -1,12 +1,12 @@
 #include "runner/cli/output_folder.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include <cstring>
-#include <utility>
+#include <fstream>
 
 #include "cases/format/load.hpp"
 #include "cases/scene/limits.hpp"
@@ -17,45 +17,113 @@ namespace fs = std::filesystem;
 namespace fogcheck {
 namespace {
 
+constexpr const char* record_name = ".fogcheck-written";
+/// In place of a digest.
+constexpr std::string_view baseline_mark = "baseline";
+constexpr const char* withdrawn = ".withdrawn";
+constexpr const char* reports[] = {"results.json", "results.csv", "failures.csv",
+                                   "junit.xml",    "summary.md",  "report.html"};
+
 [[noreturn]] void refuse(const fs::path& path, const std::string& reason) {
   throw InputError(fmt::format("cannot write to {}: {}. Make room or give another --out.", path.string(), reason));
 }
 
-bool is_foreign(const fs::path& path, const IsOurs& is_ours) {
-  return fs::is_regular_file(path) &&
-         (fs::file_size(path) > limits::results_file_bytes || !is_ours(read_file(path, limits::results_file_bytes)));
+void move(const fs::path& from, const fs::path& to) {
+  std::error_code error;
+  fs::rename(from, to, error);
+  if (error) refuse(to, error.message());
 }
 
-constexpr std::size_t seal_digits = 8;
-constexpr auto seal_words = blank_seal.substr(0, blank_seal.size() - seal_digits);
+std::string with_infix(fs::path name, const std::string& infix) {
+  return name.replace_extension(infix + name.extension().string());
+}
 
 }  // namespace
 
-IsOurs holds(std::string_view mark) {
-  return [mark](std::string_view text) { return text.find(mark) != std::string_view::npos; };
+std::string digest_of(std::string_view content) {
+  return fmt::format("{:08x}-{}", crc32_z(0, reinterpret_cast<const Bytef*>(content.data()), content.size()),
+                     content.size());
 }
 
-std::string sealed(std::string text) {
-  const auto at = text.find(seal_words);
-  if (at == std::string::npos) return text;
-  text.replace(at, blank_seal.size(), blank_seal);
-  const auto checksum = crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size());
-  return text.replace(at + seal_words.size(), seal_digits, fmt::format("{:08x}", checksum));
-}
-
-bool is_sealed(std::string_view text) { return holds(seal_words)(text) && sealed(std::string(text)) == text; }
-
-OutputFolder::OutputFolder(fs::path folder, const std::vector<std::string>& inputs) : folder_(std::move(folder)) {
-  std::error_code error;
-  for (const auto& input : inputs) inputs_.insert(fs::weakly_canonical(input, error));
-  fs::create_directories(folder_, error);
-  if (error) refuse(folder_, error.message());
-  fs::remove(write_temporary("trial"));
+OutputFolder::OutputFolder(fs::path folder) : folder_(std::move(folder)) {
+  std::ifstream record(folder_ / record_name);
+  for (std::string digest, name; record >> digest >> name;)
+    if (fs::path(name).is_relative() && name.find("../") == std::string::npos && fs::exists(folder_ / name))
+      record_[name] = digest;
 }
 
 OutputFolder::~OutputFolder() {
   std::error_code ignored;
   for (const auto& file : staged_) fs::remove(file.temporary, ignored);
+}
+
+void OutputFolder::add_input(const fs::path& file) {
+  std::error_code ignored;
+  inputs_.insert(fs::weakly_canonical(file, ignored));
+}
+
+void OutputFolder::add_baseline(const fs::path& file) {
+  add_input(file);
+  std::error_code absent;
+  const auto name = file.filename().string();
+  if (!fs::equivalent(file, folder_ / name, absent)) return;
+  if (name == "failures.csv")
+    record_[name] = baseline_mark;
+  else
+    record_.erase(name);
+}
+
+bool OutputFolder::is_input(const std::string& name) const {
+  const auto entry = record_.find(name);
+  std::error_code ignored;
+  return (entry != record_.end() && entry->second == baseline_mark) ||
+         inputs_.contains(fs::weakly_canonical(folder_ / name, ignored));
+}
+
+bool OutputFolder::is_ours(const std::string& name) const {
+  const auto entry = record_.find(name);
+  const auto path = folder_ / name;
+  return entry != record_.end() && fs::is_regular_file(fs::symlink_status(path)) &&
+         fs::file_size(path) <= limits::results_file_bytes &&
+         digest_of(read_file(path, limits::results_file_bytes)) == entry->second;
+}
+
+void OutputFolder::clear_the_way(const std::string& name) {
+  const auto exists = [&](const std::string& one) { return fs::exists(fs::symlink_status(folder_ / one)); };
+  if (!exists(name) || is_ours(name)) return;
+  auto aside = with_infix(name, ".old");
+  for (int number = 2; exists(aside); ++number) aside = with_infix(name, fmt::format(".old{}", number));
+  move(folder_ / name, folder_ / aside);
+  record_.erase(name);
+  std::printf("%s is not as fogcheck wrote it, and is now %s\n", printable((folder_ / name).string()).c_str(),
+              printable(aside).c_str());
+}
+
+void OutputFolder::withdraw_reports() {
+  has_withdrawn_ = true;
+  std::error_code absent;
+  if (!fs::is_directory(folder_, absent)) return;
+  std::set<std::string> names(std::begin(reports), std::end(reports));
+  for (const auto* name : reports) names.insert(with_infix(name, ".new"));
+  for (const auto& [name, digest] : record_)
+    if ((name.starts_with("findings/") || name == "look.json") && !name.ends_with(withdrawn)) names.insert(name);
+  for (const auto& name : names) {
+    const bool is_report = std::ranges::count(reports, name) > 0;
+    if (is_input(name) || fs::is_directory(folder_ / name) || (!is_report && !is_ours(name))) continue;
+    clear_the_way(name);
+    if (!record_.contains(name)) continue;
+    clear_the_way(name + withdrawn);
+    move(folder_ / name, folder_ / (name + withdrawn));
+    record_[name + withdrawn] = record_.extract(name).mapped();
+  }
+  if (!record_.empty()) save_record();
+}
+
+void OutputFolder::prepare() {
+  std::error_code error;
+  fs::create_directories(folder_, error);
+  if (error) refuse(folder_, error.message());
+  fs::remove(write_temporary("trial"));
 }
 
 fs::path OutputFolder::write_temporary(std::string_view content) const {
@@ -80,61 +148,38 @@ fs::path OutputFolder::write_temporary(std::string_view content) const {
   refuse(folder_, std::strerror(error));
 }
 
-fs::path OutputFolder::replace(const std::string& name, std::string_view content, const IsOurs& is_ours) {
-  auto path = place_for(name, [](const fs::path&) { return false; });
-  const bool displaces = is_foreign(path, is_ours);
-  staged_.push_back({write_temporary(content), path, displaces});
-  return path;
+fs::path OutputFolder::stage(const std::string& name, std::string_view content) {
+  auto own = name;
+  while (is_input(own)) own = with_infix(own, ".new");
+  if (own != name)
+    std::printf("%s is an input, and is left as it is; the new one is %s\n",
+                printable((folder_ / name).string()).c_str(), printable(own).c_str());
+  if (fs::is_directory(folder_ / own)) refuse(folder_ / own, "a folder has this name");
+  staged_.push_back({write_temporary(content), own, digest_of(content)});
+  return folder_ / own;
 }
 
-fs::path OutputFolder::stage(const std::string& name, std::string_view content, const IsOurs& is_ours) {
-  auto path = place_for(name, [&](const fs::path& file) { return is_foreign(file, is_ours); });
-  staged_.push_back({write_temporary(content), path});
-  return path;
-}
-
-fs::path OutputFolder::place_for(const std::string& name, const std::function<bool(const fs::path&)>& must_stay) const {
-  auto path = folder_ / name;
-  while (inputs_.contains(fs::weakly_canonical(path)) || must_stay(path))
-    path.replace_extension(".new" + path.extension().string());
-  if (path != folder_ / name)
-    fmt::print("{} is an input or your own, and is left as it is; the new one is {}\n",
-               printable((folder_ / name).string()), printable(path.filename().string()));
-  if (fs::is_directory(path)) refuse(path, "a folder has this name");
-  return path;
-}
-
-std::string OutputFolder::content(const std::string& name) const {
-  const auto path = folder_ / name;
-  const bool readable = fs::is_regular_file(path) && fs::file_size(path) <= limits::results_file_bytes;
-  return readable ? read_file(path, limits::results_file_bytes) : "";
-}
-
-void OutputFolder::renew(const std::string& subfolder, const IsOurs& is_ours) {
-  std::error_code absent;
-  for (const auto& file : fs::directory_iterator(folder_ / subfolder, absent))
-    if (file.is_regular_file() && !is_foreign(file, is_ours) && !inputs_.contains(fs::weakly_canonical(file)))
-      outdated_.insert(file);
+void OutputFolder::save_record() {
+  std::string text;
+  for (const auto& [name, digest] : record_) text += fmt::format("{} {}\n", digest, name);
+  move(write_temporary(text), folder_ / record_name);
 }
 
 void OutputFolder::commit() {
-  for (const auto& file : std::exchange(outdated_, {})) fs::remove(file);
-  for (const auto& [temporary, final, displaces] : staged_) {
-    std::error_code error;
-    if (displaces) {
-      auto aside = final;
-      for (int number = 1; fs::exists(fs::symlink_status(aside)); ++number)
-        aside = fs::path(final).replace_extension(
-            fmt::format(".old{}{}", number > 1 ? std::to_string(number) : "", final.extension().string()));
-      fs::rename(final, aside, error);
-      if (error) refuse(aside, error.message());
-      fmt::print("{} was your own, and is now {}\n", printable(final.string()), printable(aside.filename().string()));
-    }
-    fs::create_directories(final.parent_path(), error);
-    fs::rename(temporary, final, error);
-    if (error) refuse(final, error.message());
+  for (const auto& [temporary, name, digest] : staged_) {
+    clear_the_way(name);
+    std::error_code told_by_move;
+    fs::create_directories((folder_ / name).parent_path(), told_by_move);
+    move(temporary, folder_ / name);
+    record_[name] = digest;
   }
   staged_.clear();
+  std::erase_if(record_, [&](const auto& entry) {
+    const auto& name = entry.first;
+    return has_withdrawn_ && name.ends_with(withdrawn) && !is_input(name) && is_ours(name) &&
+           fs::remove(folder_ / name);
+  });
+  save_record();
 }
 
 }  // namespace fogcheck

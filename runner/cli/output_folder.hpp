@@ -1,8 +1,9 @@
-// Writes files whole or not at all, and never over one that is being read or that fogcheck did not write.
+// The output folder keeps a record of what fogcheck wrote there. One rule follows from it: a file is replaced only if
+// it is just as fogcheck wrote it, and any other that is in the way is moved aside. An input is never in the way.
 #pragma once
 
 #include <filesystem>
-#include <functional>
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -10,34 +11,29 @@
 
 namespace fogcheck {
 
-/// Tells from its content whether fogcheck wrote a file.
-using IsOurs = std::function<bool(std::string_view)>;
-IsOurs holds(std::string_view mark);
+/// A checksum and the size.
+std::string digest_of(std::string_view content);
 
-/// Text with a checksum in place of its `blank_seal`, so that a user's edit shows.
-inline constexpr std::string_view blank_seal = "Written by fogcheck; seal 00000000";
-std::string sealed(std::string text);
-bool is_sealed(std::string_view text);
-
+/// All of it throws InputError.
 class OutputFolder {
  public:
-  /// Creates the folder and tries it, so that a run is not made in vain. Throws InputError, as all here do.
-  OutputFolder(std::filesystem::path folder, const std::vector<std::string>& inputs);
+  explicit OutputFolder(std::filesystem::path folder);
   OutputFolder(const OutputFolder&) = delete;
   OutputFolder& operator=(const OutputFolder&) = delete;
   ~OutputFolder();
 
-  /// Returns where the file will be: under a name such as a.new.json if an input, or a file not ours, has its own.
-  std::filesystem::path stage(const std::string& name, std::string_view content, const IsOurs& is_ours);
+  void add_input(const std::filesystem::path& file);
+  /// It is the user's from now on. A failures.csv stays an input to every later run.
+  void add_baseline(const std::filesystem::path& file);
 
-  /// For the names that scripts rely on: a file not ours moves aside, to a name such as junit.old.xml.
-  std::filesystem::path replace(const std::string& name, std::string_view content, const IsOurs& is_ours);
+  /// Takes the reports of an earlier run off their names, so that none is taken for this one's if it does not finish.
+  void withdraw_reports();
 
-  /// At the commit, removes the files of ours in the subfolder that were not staged anew.
-  void renew(const std::string& subfolder, const IsOurs& is_ours);
+  /// Creates the folder and tries it, so that a run is not made in vain.
+  void prepare();
 
-  /// What a file holds now; empty if there is none.
-  [[nodiscard]] std::string content(const std::string& name) const;
+  /// Returns where the file will be: under a name such as failures.new.csv if an input has its own.
+  std::filesystem::path stage(const std::string& name, std::string_view content);
 
   /// Puts the staged files in place.
   void commit();
@@ -45,18 +41,20 @@ class OutputFolder {
  private:
   struct Staged {
     std::filesystem::path temporary;
-    std::filesystem::path final;
-    bool displaces = false;
+    std::string name, digest;
   };
 
-  std::filesystem::path place_for(const std::string& name,
-                                  const std::function<bool(const std::filesystem::path&)>& must_stay) const;
-  std::filesystem::path write_temporary(std::string_view content) const;
+  [[nodiscard]] bool is_input(const std::string& name) const;
+  [[nodiscard]] bool is_ours(const std::string& name) const;
+  void clear_the_way(const std::string& name);
+  void save_record();
+  [[nodiscard]] std::filesystem::path write_temporary(std::string_view content) const;
 
   std::filesystem::path folder_;
+  std::map<std::string, std::string> record_;  ///< The digest of each file.
   std::set<std::filesystem::path> inputs_;
   std::vector<Staged> staged_;
-  std::set<std::filesystem::path> outdated_;
+  bool has_withdrawn_ = false;
 };
 
 }  // namespace fogcheck

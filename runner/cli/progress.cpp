@@ -1,6 +1,6 @@
 #include "runner/cli/progress.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "reports/formats/formats.hpp"

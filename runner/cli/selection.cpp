@@ -16,10 +16,14 @@
 namespace fogcheck {
 namespace {
 
+bool matches(const std::string& glob, const std::string& name) { return fnmatch(glob.c_str(), name.c_str(), 0) == 0; }
+
+bool any_matches(const std::vector<std::string>& globs, const std::string& name) {
+  return std::ranges::any_of(globs, [&](const std::string& glob) { return matches(glob, name); });
+}
+
 bool passes_filters(const Options& options, const std::string& name) {
-  const auto matches = [&](const std::string& glob) { return fnmatch(glob.c_str(), name.c_str(), 0) == 0; };
-  return (options.filters.empty() || std::ranges::any_of(options.filters, matches)) &&
-         std::ranges::none_of(options.excludes, matches);
+  return (options.filters.empty() || any_matches(options.filters, name)) && !any_matches(options.excludes, name);
 }
 
 /// A case that was written for GL can be run under any look, which then has no use for its expected pixels.
@@ -65,10 +69,11 @@ Selection::Selection(const Options& options) : options_(options), all_(load_vali
     // Dealing them out in turn gives each shard its share of the slow groups.
     if (count++ % options.shard_count == options.shard - 1) picked_.push_back(&one);
   }
-  for (const auto& glob : options.filters)
-    if (count > 0 &&
-        std::ranges::none_of(all_, [&](const Case& one) { return fnmatch(glob.c_str(), one.name.c_str(), 0) == 0; }))
-      fmt::print(stderr, "fogcheck: no case matches the filter {}\n", printable(glob));
+  for (const auto& [option, globs] : {std::pair("--filter", options.filters), {"--exclude", options.excludes}})
+    for (const auto& glob : globs)
+      if (count > 0 && std::ranges::none_of(all_, [&](const Case& one) { return matches(glob, one.name); }))
+        fmt::print(stderr, "fogcheck: no case matches {} {}. A pattern must match a whole name.\n", option,
+                   printable(glob));
   digest_ = fmt::format("{}-{:08x}", count, checksum);
   if (picked_.empty())
     throw InputError(count > 0 ? fmt::format("no case is selected: shard {} is empty, as there are only {}.",
@@ -79,10 +84,15 @@ Selection::Selection(const Options& options) : options_(options), all_(load_vali
   if (options.shuffle) std::ranges::shuffle(picked_, std::mt19937_64(*options.shuffle));
 }
 
+const Case* Selection::find(const std::string& name) const {
+  const auto found = std::ranges::lower_bound(all_, name, {}, &Case::name);
+  return found != all_.end() && found->name == name ? &*found : nullptr;
+}
+
 bool Selection::has_vanished(const std::string& name) const {
   // A baseline from a thorough run serves the others too.
-  if (options_.paths.empty() && !options_.thorough && name.starts_with("with.")) return false;
-  return passes_filters(options_, name) && !std::ranges::binary_search(all_, name, {}, &Case::name);
+  if (options_.paths.empty() && !options_.thorough && matches("with.????????", name)) return false;
+  return !find(name) && !any_matches(options_.excludes, name);
 }
 
 std::vector<std::string> Selection::files() const {

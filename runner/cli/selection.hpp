@@ -19,7 +19,11 @@ class Selection {
   /// In the order in which to run them.
   [[nodiscard]] const std::vector<const Case*>& cases() const { return picked_; }
 
-  /// Whether the name passes the filters and yet no case has it.
+  /// Among all that were loaded. Null if there is none.
+  [[nodiscard]] const Case* find(const std::string& name) const;
+  [[nodiscard]] std::size_t size_before_selecting() const { return all_.size(); }
+
+  /// Whether no case has the name, and it is not excluded.
   [[nodiscard]] bool has_vanished(const std::string& name) const;
 
   /// The same for every shard of one selection.

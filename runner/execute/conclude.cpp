@@ -1,6 +1,6 @@
 #include "runner/execute/conclude.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "reference/findings/recognise.hpp"
@@ -38,6 +38,30 @@ void attach_smallest(Finding& finding, const Trial& trial, bool is_fatal, const 
         reproducer(trial.the_case, trial.driver, trial.observation(), [&] { return trial.ruling(); }, options);
 }
 
+/// Each case counts once, where its draw or call that meets most of the conditions is.
+std::vector<GridCell> grid_of(const Bug& bug, const std::vector<CaseResult*>& results) {
+  const auto bits = bits_of(bug.when.with);
+  if (bits.size() < 2 || bits.size() > 3) return {};
+  std::vector<GridCell> grid(std::size_t{1} << bits.size());
+  for (std::size_t cell = 0; cell < grid.size(); ++cell)
+    for (std::size_t i = 0; i < bits.size(); ++i)
+      if (cell >> i & 1) grid[cell].with.push_back(fact_info(bits[i]).words);
+  std::vector<bool> is_member(results.size());
+  for (const auto& member : bug.members) is_member[member.trial] = true;
+  for (std::size_t index = 0; index < results.size(); ++index) {
+    if (results[index]->failed() && !is_member[index]) continue;
+    std::optional<std::size_t> best;
+    for (const auto& event : results[index]->trial->events()) {
+      if (event.kind != bug.cause.kind || !includes(event.facts, bug.cause.needs)) continue;
+      std::size_t cell = 0;
+      for (std::size_t i = 0; i < bits.size(); ++i) cell |= std::size_t{event.facts[bits[i]]} << i;
+      if (!best || grid[cell].with.size() > grid[*best].with.size()) best = cell;
+    }
+    if (best) ++(is_member[index] ? grid[*best].failing : grid[*best].passing);
+  }
+  return grid;
+}
+
 Finding finding_of(const Bug& bug, const std::vector<CaseResult*>& results, const Options& options) {
   const auto& cause = bug.cause;
   Finding finding{.what = (bug.is_exact ? "" : "in some scenes, ") + bug.what,
@@ -52,6 +76,7 @@ Finding finding_of(const Bug& bug, const std::vector<CaseResult*>& results, cons
     if (const auto words = param_words(row.param);
         bug.what.find(words) != std::string::npos && std::erase(finding.when, words) > 0)
       finding.id += fmt::format(" {}", row.name);
+  if (finding.when.size() >= 2) finding.grid = grid_of(bug, results);
   if (cause.kind == Event::Kind::Restore) finding.when.emplace_back("after a pop");
   std::vector<const Diagnosis*> evidence;
   for (const auto& [index, own] : bug.members) {

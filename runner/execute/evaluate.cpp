@@ -1,6 +1,6 @@
 #include "runner/execute/evaluate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <set>
@@ -8,6 +8,7 @@
 #include "cases/format/scene_json.hpp"
 #include "reference/findings/trial.hpp"
 #include "reports/results/detail.hpp"
+#include "reports/results/manner.hpp"
 #include "runner/execute/protocol.hpp"
 #include "runner/workers/gl/calls.hpp"
 
@@ -31,15 +32,10 @@ void tag_for_fingerprint(const Reference& reference, CaseResult& result) {
   if (free && hints.size() == 1) result.hint = find_token(tokens::hints, *hints.begin())->name;
 }
 
-std::string signature_of(const Verdict& verdict, const Diagnosis& evidence) {
-  std::string text;
-  for (const auto& check : verdict.checks)
-    if (check.grade == Grade::Fail) text += fmt::format("step {} gave {}; ", check.step, check.actual);
-  if (verdict.worst && (!text.empty() || std::ranges::none_of(evidence.causes, [](const Cause& c) {
-        return c.predict || c.breadth == Cause::Breadth::Plain;
-      })))
-    text += fmt::format("{} bad pixels, the worst {:.4g}; ", verdict.bad_pixels, verdict.worst->value);
-  return text.substr(0, text.rfind(';'));
+std::vector<std::string> facts_in_words(const Trial& trial) {
+  std::vector<std::string> words;
+  for (const auto bit : bits_of(trial.events().back().facts)) words.emplace_back(fact_info(bit).words);
+  return words;
 }
 
 Json calls_detail(const Case& the_case, const Driver& driver, const Verdict& verdict) {
@@ -67,18 +63,25 @@ Json case_detail(const Case& the_case) {
                                                      : pretty(Json::parse(the_case.json))}};
 }
 
+/// Past this in one run, pages get smaller pictures, and past twice this, none.
+constexpr std::size_t ample_page_bytes = 32U << 20;
+std::atomic<std::size_t> page_bytes = 0;
+
 std::string page_for(const Reference& reference, const Observation& observation, const Judgement& verdict) {
   auto detail = case_detail(reference.the_case());
   const auto& image = observation.image;
   const auto& trace = reference.trace();
   const bool shows_picture = trace.batches.size() > 1 || verdict.image_grade != Grade::Pass;
-  if (shows_picture && image.width == trace.width && image.height == trace.height) {
-    detail["image"] = image_detail(reference, image, verdict);
+  if (shows_picture && page_bytes < 2 * ample_page_bytes && image.width == trace.width &&
+      image.height == trace.height) {
+    detail["image"] = image_detail(reference, image, verdict, page_bytes < ample_page_bytes ? 480 : 120);
     if (auto plot = plot_detail(reference, image, verdict); !plot.is_null()) detail["plot"] = std::move(plot);
   }
   if (reference.driver().api != Api::Other)
     detail["steps"] = calls_detail(reference.the_case(), reference.driver(), verdict);
-  return dump(detail);
+  auto text = dump(detail);
+  page_bytes += text.size();
+  return text;
 }
 
 /// A driver that has no numbered fog types is given other steps, and it is those that its bugs act on. Null if it is
@@ -116,11 +119,30 @@ CaseResult bare_result(const Case& the_case, std::optional<Status> outcome, std:
   return result;
 }
 
+CaseResult skipped(const Case& the_case, SkippedBy by, std::string reason) {
+  auto result = bare_result(the_case, Status::Skip, std::move(reason));
+  result.skipped_by = by;
+  return result;
+}
+
+std::optional<CaseResult> skip_before_drawing(const Job& job, const Driver& driver, const Options& options) {
+  const auto& the_case = *job.the_case;
+  if (job.is_listed_to_skip) return skipped(the_case, SkippedBy::List, "it is listed in " + options.skips);
+  if (auto reason = options.images.empty() ? reason_to_skip(the_case.scene, driver) : std::nullopt)
+    return skipped(the_case, missing_feature(the_case.scene, driver) ? SkippedBy::Feature : SkippedBy::Other,
+                   *std::move(reason));
+  if (auto reason = reason_to_skip(the_case, options.look))
+    return skipped(the_case, SkippedBy::Other, *std::move(reason));
+  return std::nullopt;
+}
+
 JudgeOptions judging_of(const Options& options) { return {options.tolerance, options.model, options.look}; }
 
 CaseResult evaluate(const Case& the_case, const Driver& driver, const Observation& observation,
                     const DrawControl& draw_control, JudgeOptions judging, bool strict, Depth depth) try {
-  if (!observation.skip_reason.empty()) return bare_result(the_case, Status::Skip, observation.skip_reason);
+  if (!observation.skip_reason.empty())
+    return skipped(the_case, observation.lacks_function ? SkippedBy::Function : SkippedBy::Renderer,
+                   observation.skip_reason);
   if (judging.model.empty()) judging.model = observation.model;
   const auto ruling = rule_on(the_case, driver, observation, judging, draw_control);
   const auto& reference = *ruling.reference;
@@ -136,6 +158,9 @@ CaseResult evaluate(const Case& the_case, const Driver& driver, const Observatio
   result.models = verdict.models;
   result.notes = verdict.notes;
   result.undefined_as = verdict.undefined_as;
+  if (const auto& bits = observation.image.bits;
+      info(the_case.scene.target).channels == 4 && std::ranges::min(bits) < 8)
+    result.bits = bits;
   result.masked_share = verdict.masked_share;
   result.bad_pixels = verdict.bad_pixels;
   result.worst = verdict.worst;
@@ -151,7 +176,10 @@ CaseResult evaluate(const Case& the_case, const Driver& driver, const Observatio
       result.trial = std::make_shared<Trial>(the_case, driver, ruling, observation, judging, result.evidence);
   }
   if (result.evidence.ran_out_of_time) result.notes.emplace_back("the search for a cause ran out of time");
-  if (fails) result.signature = signature_of(verdict, result.evidence);
+  if (fails && depth >= Depth::Usual) {
+    result.manner = measure_manner(reference, observation.image, verdict, result.evidence).text();
+    result.facts = facts_in_words(*result.trial);
+  }
   if (depth == Depth::StatusOnly || depth == Depth::Causes) {
     result.detail.clear();
     return result;

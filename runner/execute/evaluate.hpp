@@ -15,6 +15,17 @@ enum class Depth : std::uint8_t {
   WithPage,  ///< A page even for a pass.
 };
 
+struct Job {
+  const Case* the_case = nullptr;
+  Depth depth = Depth::Usual;
+  bool is_listed_to_skip = false;
+};
+
+CaseResult skipped(const Case& the_case, SkippedBy by, std::string reason);
+
+/// The result of a case that --skips, the driver's hello or the look leaves out.
+std::optional<CaseResult> skip_before_drawing(const Job& job, const Driver& driver, const Options& options);
+
 /// A result with no observation behind it.
 CaseResult bare_result(const Case& the_case, std::optional<Status> outcome, std::string message);
 

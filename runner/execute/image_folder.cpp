@@ -63,6 +63,11 @@ CaseResult judge_files(const Case& the_case, const Driver& driver, const Files& 
     return fs::exists(files.control) ? std::optional(Observation{reading(files.control, read_png)}) : std::nullopt;
   });
   const Observation frame{reading(files.frame, read_png)};
+  if (is_nominal_png(files.frame, frame.image))
+    return bare_result(
+        the_case, Status::Missing,
+        files.frame.string() +
+            " was written by `fogcheck reference`, and not by a renderer. Save yours in a folder of its own");
   const auto depth_image = is_capture ? std::optional(read_depth_of(the_case.scene, files.depths)) : std::nullopt;
   const auto mask = fs::exists(files.mask) ? std::optional(reading(files.mask, read_png)) : std::nullopt;
   auto judging = judging_of(options);
@@ -76,12 +81,12 @@ CaseResult judge_files(const Case& the_case, const Driver& driver, const Files& 
 CaseResult check_image(const Case& the_case, const Driver& driver, const Options& options, Depth depth) try {
   const auto& scene = the_case.scene;
   if (has_queries_or_errors(scene))
-    return bare_result(the_case, Status::Skip, "an image cannot show queries and errors");
+    return skipped(the_case, SkippedBy::Other, "an image cannot show queries and errors");
   if (!info(scene.target).holds_unit_colors)
-    return bare_result(the_case, Status::Skip, "a PNG cannot hold floats or colour indices");
+    return skipped(the_case, SkippedBy::Other, "a PNG cannot hold floats or colour indices");
   const auto files = files_of(the_case, options.images);
   if (!scene.company.empty() && options.paths.empty() && !fs::exists(files.frame) && !fs::exists(files.control))
-    return bare_result(the_case, Status::Skip, "needs features of GL, and a control");
+    return skipped(the_case, SkippedBy::Other, "needs features of GL, and a control");
   if (const auto absent = what_is_absent(the_case, files); !absent.empty())
     return bare_result(the_case, Status::Missing, "there is no " + absent);
   return judge_files(the_case, driver, files, options, depth);

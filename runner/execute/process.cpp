@@ -1,7 +1,7 @@
 #include "runner/execute/process.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -124,18 +124,21 @@ std::string Process::take_log() {
   return std::exchange(log_, {});
 }
 
-void Process::report_end() {
+std::optional<std::string> Process::end_within(Clock::duration time) {
+  for (const auto deadline = Clock::now() + time; !has_ended();
+       std::this_thread::sleep_for(std::chrono::milliseconds(1)))
+    if (Clock::now() > deadline) return std::nullopt;
   siginfo_t end{};
-  for (int tries = 0; tries < 1000 && end.si_pid == 0; ++tries) {
-    waitid(P_PID, static_cast<id_t>(pid_), &end, WEXITED | WNOHANG | WNOWAIT);
-    if (end.si_pid == 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  }
-  throw WorkerFault(
-      WorkerFault::Kind::Crash,
-      end.si_pid == 0 ? std::string("the worker closed its pipe before it had answered")
-      : end.si_code == CLD_EXITED
-          ? fmt::format("the worker exited with code {} before it had answered", end.si_status)
-          : fmt::format("the worker was killed by signal {} ({})", end.si_status, strsignal(end.si_status)));
+  waitid(P_PID, static_cast<id_t>(pid_), &end, WEXITED | WNOWAIT);
+  if (end.si_code != CLD_EXITED)
+    return fmt::format("was killed by signal {} ({})", end.si_status, strsignal(end.si_status));
+  return end.si_status == 0 ? "" : fmt::format("exited with code {}", end.si_status);
+}
+
+void Process::report_end() {
+  const auto end = end_within(std::chrono::seconds(1)).value_or("closed its pipe");
+  throw WorkerFault(WorkerFault::Kind::Crash,
+                    fmt::format("the worker {} before it had answered", end.empty() ? "exited with code 0" : end));
 }
 
 void Process::wait(Clock::time_point deadline, bool to_write) {

@@ -46,6 +46,9 @@ class Process {
   /// Gives it the end of its input, and a moment to clean up unless it hangs. Then it is killed.
   ~Process();
 
+  /// How it ends in that time, in words: empty with an exit code of 0, and none if it goes on.
+  std::optional<std::string> end_within(Clock::duration time);
+
   /// Starts that moment.
   void end_input();
 

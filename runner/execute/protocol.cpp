@@ -1,6 +1,6 @@
 #include "runner/execute/protocol.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "cases/format/driver_json.hpp"
@@ -75,13 +75,14 @@ std::string write_request(const std::string& name, const Scene& scene, const Dri
 Observation parse_reply(std::string_view line, const std::string& name, const Scene& scene, const Driver& driver) {
   const auto message = parse_message(line);
   const Node reply(message);
-  reply.only({"name", "skip", "size", "sample", "bits", "model", "readings"});
+  reply.only({"name", "skip", "lacks_function", "size", "sample", "bits", "model", "readings"});
   if (reply.at("name").text() != name)
     reply.at("name").expected(fmt::format("the name of the scene just sent, \"{}\"", name));
   Observation observation;
   if (const auto skip = reply.find("skip")) {
     observation.skip_reason = skip->text();
     if (observation.skip_reason.empty()) skip->expected("the reason for skipping");
+    observation.lacks_function = reply.flag("lacks_function");
     return observation;
   }
   if (const auto model = reply.find("model")) {

@@ -3,13 +3,16 @@
 #include <fmt/ranges.h>
 
 #include <bit>
+#include <nlohmann/json.hpp>
 #include <set>
 #include <thread>
 
+#include "cases/format/driver_json.hpp"
 #include "cases/generate/control.hpp"
 #include "reference/work.hpp"
 #include "reports/formats/formats.hpp"
 #include "runner/execute/conclude.hpp"
+#include "runner/execute/hardware.hpp"
 
 namespace fogcheck {
 namespace {
@@ -34,8 +37,11 @@ const Case& canary() { return canaries().at(0); }
 }  // namespace
 
 Scheduler::Scheduler(const Options& options)
-    : options_(options), lanes_(static_cast<std::size_t>(options.jobs)), retry_lanes_(lanes_.size()) {
-  lanes_[0].worker = std::make_unique<WorkerClient>(options.driver);
+    : options_(options),
+      driver_options_(preferring_gpu(options.driver)),
+      lanes_(static_cast<std::size_t>(options.jobs)),
+      retry_lanes_(lanes_.size()) {
+  lanes_[0].worker = std::make_unique<WorkerClient>(driver_options_);
 }
 
 /// All clean up at once.
@@ -51,28 +57,43 @@ const Driver& Scheduler::driver() {
   return *driver_;
 }
 
+void Scheduler::end_run(std::string reason) {
+  const std::scoped_lock lock(mutex_);
+  death_ = std::move(reason);
+  dead_ = true;
+}
+
 std::string Scheduler::stop_reason() const {
   const std::scoped_lock lock(mutex_);
   return interrupted() ? "the run was interrupted" : death_;
 }
 
 /// A start can fail through no fault of the case, as when an X server resets just as its last client has gone.
-std::unique_ptr<WorkerClient> Scheduler::start_worker() const {
-  auto worker = std::make_unique<WorkerClient>(options_.driver);
+std::unique_ptr<WorkerClient> Scheduler::start_worker() {
+  auto worker = std::make_unique<WorkerClient>(driver_options_);
   try {
     worker->driver();
-    return worker;
   } catch (const WorkerFault&) {
     std::this_thread::sleep_for(std::chrono::milliseconds(200));
-    return std::make_unique<WorkerClient>(options_.driver);
+    worker = std::make_unique<WorkerClient>(driver_options_);
   }
+  try {
+    const auto first = write_driver(driver()), own = write_driver(worker->driver());
+    if (const auto change = Json::diff(first, own); !change.empty())
+      end_run(fmt::format("a later worker is another driver: its hello differs in \"{}\", and it is {}",
+                          change[0].at("path").get<std::string>().substr(1), driver_title(worker->driver())));
+  } catch (const WorkerFault& fault) {
+    // The case that it was started for meets the same fault, and tells it.
+    if (fault.kind == WorkerFault::Kind::Crash) worker = std::make_unique<WorkerClient>(driver_options_);
+  }
+  return worker;
 }
 
 std::optional<Observation> Scheduler::draw_control(Lane& lane, const Case& the_case) {
   if (!the_case.scene.company.empty()) return lane.worker->render_control(the_case);
   // A control that could excuse a failure comes from a process in which fog has never been on.
   try {
-    if (!lane.for_controls) lane.for_controls = start_worker();
+    if (!lane.for_controls || answers_once_) lane.for_controls = start_worker();
     return lane.for_controls->render_control(the_case);
   } catch (const WorkerFault&) {
     lane.for_controls.reset();
@@ -99,7 +120,7 @@ bool Scheduler::crashes_without_fog(const Case& the_case) {
 
 CaseResult Scheduler::attempt(Lane& lane, const Job& job, const CaseResult* first) {
   const auto& the_case = *job.the_case;
-  if (!lane.worker) {
+  if (!lane.worker || (answers_once_ && lane.previous)) {
     lane.worker = start_worker();
     lane.previous = nullptr;
   }
@@ -150,7 +171,7 @@ void Scheduler::retire_if_spoiled(Lane& lane) {
 
 /// Its first picture is of the canary, to tell later whether it has been spoiled.
 void Scheduler::ensure_watched(Lane& lane) try {
-  if (lane.worker) return;
+  if (lane.worker || answers_once_) return;
   lane.worker = start_worker();
   lane.canary = lane.worker->render(canary());
 } catch (const WorkerFault&) {
@@ -172,9 +193,45 @@ bool Scheduler::needs_new_process(const CaseResult& failure) {
   return is_named ? std::ranges::count(turns, seen) > 0 : std::has_single_bit(static_cast<unsigned>(seen)) || seen == 0;
 }
 
+/// A worker that is gone just after its reply is found so only by the next case, which is not to blame.
+bool Scheduler::died_after(const Case& previous) try {
+  // A GL worker has finished with a case before it replies.
+  const auto patience = std::chrono::milliseconds(options_.driver.renderer.empty() ? 20 : 500);
+  const auto worker = start_worker();
+  worker->render(previous);
+  const auto end = worker->end_within(patience);
+  const std::scoped_lock lock(mutex_);
+  if (end && end->empty()) answers_once_ = true;
+  if (end && !end->empty()) late_deaths_[&previous] = fmt::format("the worker {} just after it had answered", *end);
+  return end.has_value();
+} catch (const WorkerFault&) {
+  return false;
+}
+
+void Scheduler::collect_late_deaths(std::vector<CaseResult>& results, const std::vector<Job>& jobs) {
+  for (auto& lane : lanes_)
+    if (lane.worker) lane.worker->dismiss();
+  for (auto& lane : lanes_) {
+    if (lane.worker && lane.previous && !lane.worker->end_within(std::chrono::milliseconds(500)).value_or("").empty())
+      died_after(*lane.previous);
+    lane = {.for_controls = std::move(lane.for_controls)};
+  }
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    const auto death = late_deaths_.find(jobs[i].the_case);
+    if (death == late_deaths_.end()) continue;
+    results[i] = bare_result(*death->first, Status::Crash, death->second);
+    complete_trial(results[i], *death->first, driver());
+  }
+  late_deaths_.clear();
+}
+
 CaseResult Scheduler::settle(Lane& lane, Lane& for_retries, const Job& job) {
   const auto* previous = lane.previous;
   auto result = attempt(lane, job);
+  if (result.outcome == Status::Crash && previous && died_after(*previous)) {
+    previous = nullptr;
+    result = attempt(lane, job);
+  }
   if (result.outcome == Status::Crash && driver().api != Api::Other && crashes_without_fog(*job.the_case))
     result.outside_fog = "the driver crashes";
   if (!result.failed() || !options_.retry || job.depth < Depth::Usual) return result;
@@ -206,13 +263,13 @@ CaseResult Scheduler::as_flake(CaseResult result, const CaseResult& second, cons
   result.trial.reset();
   result.warning.clear();
   result.outside_fog.clear();
-  if (previous && !second.failed()) {
+  result.holds_alone = !second.failed();
+  if (previous && result.holds_alone) {
     Lane replay;
     attempt(replay, {previous, Depth::StatusOnly});
     if (attempt(replay, job).outcome == result.outcome) {
       const auto sentence =
-          fmt::format("stale state in the driver{}: it fails after {}, and not on its own",
-                      died(result) ? ", or a worker that answers one scene only" : "", previous->name);
+          fmt::format("stale state in the driver: it fails after {}, and not on its own", previous->name);
       result.message = fmt::format("{}. {}", sentence, result.message);
       result.evidence = observed("flake", sentence, Cause::Breadth::Plain);
       result.evidence.causes.front().general = "the result changed in a new process";
@@ -223,8 +280,7 @@ CaseResult Scheduler::as_flake(CaseResult result, const CaseResult& second, cons
 }
 
 std::shared_ptr<Trial> Scheduler::probe(const Case& the_case) {
-  if (reason_to_skip(the_case.scene, driver()) || reason_to_skip(the_case, options_.look) || interrupted() || dead_)
-    return nullptr;
+  if (skip_before_drawing({&the_case}, driver(), options_) || interrupted() || dead_) return nullptr;
   auto& lane = retry_lanes_[0];
   ensure_watched(lane);
   auto result = attempt(lane, {&the_case, Depth::Causes});
@@ -256,12 +312,10 @@ void Scheduler::watch_for_dead_driver(const CaseResult& result) {
   }
   if (!plainest && has_drawn_) return;
   const auto& last = plainest ? *plainest : result;
-  const std::scoped_lock lock(mutex_);
-  death_ = fmt::format("the driver dies on every case that it does not skip{}: {}",
-                       plainest ? ", even on one fogged square" : "", last.message);
-  if (const auto words = last_lines(last.log); !words.empty())
-    death_ += fmt::format(". Its last words: {}", fmt::join(words, " | "));
-  dead_ = true;
+  const auto words = last_lines(last.log);
+  end_run(fmt::format("the driver dies on every case that it does not skip{}: {}{}{}",
+                      plainest ? ", even on one fogged square" : "", last.message,
+                      words.empty() ? "" : ". Its last words: ", fmt::join(words, " | ")));
 }
 
 std::vector<CaseResult> Scheduler::run(const std::vector<Job>& jobs,
@@ -271,9 +325,8 @@ std::vector<CaseResult> Scheduler::run(const std::vector<Job>& jobs,
   in_parallel(jobs.size(), options_.jobs, [&](std::size_t index, std::size_t thread) {
     const auto& the_case = *jobs[index].the_case;
     auto& result = results[index];
-    auto reason = reason_to_skip(the_case.scene, described);
-    if (reason || (reason = reason_to_skip(the_case, options_.look))) {
-      result = bare_result(the_case, Status::Skip, *std::move(reason));
+    if (auto skip = skip_before_drawing(jobs[index], described, options_)) {
+      result = *std::move(skip);
     } else if (interrupted() || dead_) {
       result = bare_result(the_case, std::nullopt, "not run");
     } else {
@@ -284,7 +337,7 @@ std::vector<CaseResult> Scheduler::run(const std::vector<Job>& jobs,
     const std::scoped_lock lock(mutex_);
     if (result.outcome && on_result) on_result(result);
   });
-  for (auto& lane : lanes_) lane.previous = nullptr;
+  collect_late_deaths(results, jobs);
   return results;
 }
 

@@ -12,11 +12,6 @@
 
 namespace fogcheck {
 
-struct Job {
-  const Case* the_case = nullptr;
-  Depth depth = Depth::Usual;
-};
-
 class Scheduler {
  public:
   /// Starts the first worker, so that the driver loads while the cases do.
@@ -43,7 +38,7 @@ class Scheduler {
     std::optional<Observation> canary = {};
   };
 
-  [[nodiscard]] std::unique_ptr<WorkerClient> start_worker() const;
+  [[nodiscard]] std::unique_ptr<WorkerClient> start_worker();
   /// If the renderer gives just what it gave for `first`, that is the result.
   CaseResult attempt(Lane& lane, const Job& job, const CaseResult* first = nullptr);
   void ensure_watched(Lane& lane);
@@ -53,15 +48,22 @@ class Scheduler {
   std::optional<Observation> draw_control(Lane& lane, const Case& the_case);
   [[nodiscard]] bool crashes_without_fog(const Case& the_case);
   CaseResult settle(Lane& lane, Lane& for_retries, const Job& job);
+  bool died_after(const Case& previous);
+  void collect_late_deaths(std::vector<CaseResult>& results, const std::vector<Job>& jobs);
+  void end_run(std::string reason);
   void watch_for_dead_driver(const CaseResult& result);
 
   const Options& options_;
+
+  DriverOptions driver_options_;
   std::vector<Lane> lanes_, retry_lanes_;
   std::map<std::string, int> retried_;  ///< How many failures each cause has fitted.
   std::optional<Driver> driver_;
   std::atomic<int> deaths_in_a_row_ = 0;
   std::atomic<bool> has_drawn_ = false, dead_ = false;
   std::string death_;
+  std::map<const Case*, std::string> late_deaths_;  ///< The cases after whose reply a worker dies.
+  std::atomic<bool> answers_once_ = false;          ///< The worker leaves in good order after each reply.
   mutable std::mutex mutex_;
 };
 

@@ -1,6 +1,8 @@
 #include "runner/execute/worker_client.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <cmath>
+#include <utility>
 
 #include "cases/generate/control.hpp"
 #include "runner/cli/installation.hpp"
@@ -26,6 +28,22 @@ auto as_protocol(const Parse& parse) {
   } catch (const WorkerRefusal& refusal) {
     throw WorkerFault(WorkerFault::Kind::Crash, refusal.what());
   }
+}
+
+/// A channel that is said to have few bits, and holds values that those cannot, is judged at 8.
+void hold_to_what_is_sent(Image& image) {
+  const auto stated = std::exchange(image.bits, {0, 0, 0, 0});
+  auto held = stated;
+  for (std::size_t i = 0; i < 4; ++i) {
+    for (int y = 0; y < image.height && held[i] > 0 && held[i] < 8; ++y) {
+      for (int x = 0; x < image.width; ++x) {
+        const double value = image.at(x, y)[i], step = code_step(stated[i]);
+        // Codes are widened by rounding, or by repeating their bits.
+        if (std::abs(value - std::round(value / step) * step) >= code_step(8)) held[i] = 8;
+      }
+    }
+  }
+  image.bits = held;
 }
 
 }  // namespace
@@ -79,6 +97,7 @@ Observation WorkerClient::render(const Case& the_case) {
     throw WorkerFault(WorkerFault::Kind::Crash,
                       fmt::format("protocol error: output goes on after the reply's {} bytes of pixels",
                                   observation.image.bytes.size()));
+  if (info(scene.target).channels == 4) hold_to_what_is_sent(observation.image);
   return observation;
 }
 

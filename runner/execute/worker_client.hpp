@@ -24,6 +24,8 @@ class WorkerClient {
   /// The same with fog never switched on. None if the renderer skips it.
   std::optional<Observation> render_control(const Case& the_case);
 
+  /// How it ends by itself in that time: empty with an exit code of 0, and none if it does not.
+  std::optional<std::string> end_within(Clock::duration time) { return process_.end_within(time); }
   void dismiss() { process_.end_input(); }
   std::string take_log() { return process_.take_log(); }
 

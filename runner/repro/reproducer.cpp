@@ -11,7 +11,8 @@
 
 namespace fogcheck {
 
-extern const std::string_view repro_template, context_source, egl_source, glx_source, osmesa_source, wgl_source;
+extern const std::string_view repro_template, quirks_source, context_source, egl_source, glx_source, hook_source,
+    osmesa_source, wgl_source;
 
 namespace {
 
@@ -40,7 +41,7 @@ std::string c_string(std::string_view text) {
 /// A worker of another make may name an interface that is none of these, and then gets EGL.
 std::pair<std::string_view, std::string_view> platform_of(const Driver& driver) {
   const std::pair<std::string_view, std::string_view> all[] = {
-      {"osmesa", osmesa_source}, {"glx", glx_source}, {"wgl", wgl_source}, {"egl", egl_source}};
+      {"osmesa", osmesa_source}, {"glx", glx_source}, {"wgl", wgl_source}, {"hook", hook_source}, {"egl", egl_source}};
   return *std::ranges::find(std::begin(all), std::end(all) - 1, driver.platform,
                             &std::pair<std::string_view, std::string_view>::first);
 }
@@ -96,7 +97,7 @@ class Reproducer {
          fmt::format("ES1 = {:d}, RGB565 = {:d}, DEVICE = {}, COLOR_INDEX = {:d}", es1, driver.bits[0] == 5,
                      options_.driver.device.value_or(-1), the_case.scene.target == Target::Index)},
         {"@HEADERS@", es1 ? "#include <GLES/gl.h>" : "#include <GL/gl.h>\n#include <GL/glext.h>"},
-        {"@CONTEXT@", fmt::format("{}\n{}", context_source, platform_source)},
+        {"@CONTEXT@", fmt::format("{}\n{}\n{}", quirks_source, context_source, platform_source)},
         {"@FUNCTIONS@", functions},
         {"@SIZE@", fmt::format("WIDTH = {}, HEIGHT = {}", the_case.scene.width, the_case.scene.height)},
         {"@DATA@", data},
@@ -193,7 +194,9 @@ class Reproducer {
       if (checked && !reference_.trace().expectations[i].undefined)
         text += checks(plan_.steps[i], reference_.trace().expectations[i], *check);
     }
-    for (const auto& call : plan_.before_reading) text += statement(call);
+    // glReadPixels waits just as well, and a bare GL may lack the function.
+    for (const auto& call : plan_.before_reading)
+      if (call.function != "glFinish" || reference_.trace().target == Target::Index) text += statement(call);
     return text;
   }
 

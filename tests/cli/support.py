@@ -1,7 +1,9 @@
 """What the end-to-end tests share. FOGCHECK_BUILD names the build folder."""
 import json
 import os
+import struct
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -14,7 +16,7 @@ PROXY = ("--library", BUILD / "tests/libfogcheck_proxy.so", "--driver", "egl")
 MESA_BUILDS = Path(os.environ.get("FOGCHECK_MESA_DIR", Path.home() / ".cache/fogcheck/mesa"))
 # Each combination costs llvmpipe new shaders.
 FAST = ("--exclude", "with.*")
-OUTPUTS = ["failures.csv", "junit.xml", "report.html", "results.csv", "results.json", "summary.md"]
+OUTPUTS = [".fogcheck-written", "failures.csv", "junit.xml", "report.html", "results.csv", "results.json", "summary.md"]
 
 
 def wall(name, density=0.03, **more):
@@ -22,6 +24,14 @@ def wall(name, density=0.03, **more):
     return {"name": name, "rule": "EQ-EXP", "projection": {"ortho": [-1, 1, -1, 1, 0, 100]}, "background": [0, 0.2, 0, 1],
             "fog": {"density": density, "color": [0.2, 0.4, 0.6]},
             "geometry": [{"rect": [-0.75, -0.75, 0.75, 0.5], "z": [-2, -30], "color": [0.8, 0.6, 0.2, 0.8]}], **more}
+
+
+def scripted(behaviour):
+    return "--renderer", f"'{sys.executable}' '{SOURCE}/tests/cli/scripted_worker.py' {behaviour}"
+
+
+def rows(path):
+    return [line for line in path.read_text().splitlines() if not line.startswith("#")]
 
 
 def needs(test, present, what):
@@ -55,6 +65,14 @@ class CliTest(unittest.TestCase):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(content if isinstance(content, str) else json.dumps(content))
         return path
+
+    def draw(self, *arguments, out):
+        """Nominal images without fogcheck's mark stand in for a renderer's."""
+        self.fogcheck("reference", *arguments, "--out", out)
+        for path in (self.dir / out).glob("*.png"):
+            data = path.read_bytes()
+            start = data.find(b"tEXt") - 4
+            path.write_bytes(data[:start] + data[start + 12 + struct.unpack_from(">I", data, start)[0]:] if start > 0 else data)
 
     def write_cases(self, *cases):
         return self.write("cases.json", {"cases": cases})

@@ -50,8 +50,8 @@ class Company(CliTest):
     def test_check_takes_controls_from_a_folder(self):
         dim = wall("a")
         dim["geometry"][0]["color"][0] = 0.6
-        self.fogcheck("reference", self.write("dim.json", dim), "--out", "shots")
-        self.fogcheck("reference", self.write("clear.json", {**dim, "fog": {"enabled": False}}), "--out", "controls")
+        self.draw(self.write("dim.json", dim), out="shots")
+        self.draw(self.write("clear.json", {**dim, "fog": {"enabled": False}}), out="controls")
         for case, bare, controlled in ((wall("a"), "Fail", "Warn"), (wall("a", **COMPANY), "Missing", "Pass")):
             shutil.rmtree(self.dir / "shots/control", ignore_errors=True)
             self.fogcheck("check", self.write_cases(case), "--images", "shots", code=1)

@@ -10,6 +10,7 @@ MESA_FAULTS = [
     ("raster.fogged.copy-pixels.linear", "RASTER-FOGGED", 17, 99), ("order.color-sum-too-bright", "ORDER-TEX-SUM", 17, 99),
     ("state.group.source", "ST-SOURCE", 7, 99), ("state.group.color-sum.fog", "ST-COLOR-SUM", 7, 99), ("state.group.distance", "NV-STATE", 17, 99),
     ("list.form.distance.i", "LIST-COMPILE", 17, 99), ("list.form.source.i", "LIST-COMPILE", 7, 18), ("coord.negative.linear", "COORD-NEGATIVE", 17, 22)]
+HAS_ZINK = any(Path("/usr/share/vulkan/icd.d").glob("lvp_icd*")) and any(Path("/usr/lib").glob("*/dri/zink_dri.so"))
 SOMETIMES_HANG = ("--exclude", "command.*.select.*", "--exclude", "command.*.feedback.*")
 SOFTPIPE = {"GALLIUM_DRIVER": "softpipe"}
 
@@ -20,8 +21,8 @@ class Drivers(CliTest):
         selection = () if env == SOFTPIPE or title == "Mesa 21.2.5" else FAST
         if "softpipe" in title or title == "zink":
             selection += SOMETIMES_HANG
-        probe = self.call("sh", "-c", '"$@" run --filter eq.wall.linear --baseline known ' + " ".join(f"'{o}'" for o in options) + " || true", "sh", *prefix, FOGCHECK, env=env)
-        needs(self, "Baseline: known" in probe, f"{title}, in a release with a known baseline,")
+        if "--library" in options:
+            needs(self, Path(options[options.index("--library") + 1]).exists(), title)
         self.assertRegex(self.call(*prefix, FOGCHECK, "run", "--baseline", "known", *selection, *options, env=env), rf"Driver: .*{title}")
         cases, driver = self.cases(), self.results()["driver"]
         release = int(driver["version"].split("Mesa ")[1].split(".")[0])
@@ -76,7 +77,16 @@ class Drivers(CliTest):
         self.assertIn("NV_fog_distance", cases["nv.radial.exp"]["message"])
 
     def test_zink(self):
+        needs(self, HAS_ZINK, "Zink on lavapipe")
         self.check("zink", "--driver", "egl", env={"MESA_LOADER_DRIVER_OVERRIDE": "zink", "GALLIUM_DRIVER": "zink", "LIBGL_ALWAYS_SOFTWARE": "1"})
+
+    def test_angle(self):
+        library = MESA_BUILDS.parent / "angle/usr/lib/chromium/libEGL.so"
+        needs(self, library.exists(), "ANGLE")
+        run = ["run", "--api", "es1", "--library", library, "--baseline", "known"]
+        self.assertIn("Baseline: known: ANGLE", self.fogcheck(*run, *FAST, env={"ANGLE_DEFAULT_PLATFORM": "swiftshader"}))
+        self.assertEqual(self.statuses()["blend.clamped-color.above"], "ExpectedFail")
+        self.assertIn("on top of Mesa", self.fogcheck(*run, "--filter", "eq.wall.*"))
 
     def test_mesa_7_6_1(self):
         cases = self.check_release("7.6.1", "libOSMesa32.so")

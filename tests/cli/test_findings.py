@@ -43,7 +43,7 @@ class Findings(CliTest):
 
     def test_an_error_names_its_call_and_a_log_reaches_the_terminal(self):
         self.assertIn("(glUseProgram) raised GL_INVALID_OPERATION", self.find("refuses-shaders", "--filter", "shader.vertex.glsl.exp")[0][0])
-        self.assertRegex(self.text, r"New failures outside fog\n(.*\n)* +\| .*no shaders today")
+        self.assertRegex(self.text, r"Failures outside fog\n(.*\n)* +\| .*no shaders today")
 
     def test_a_log_has_findings_and_no_line_for_each_case(self):
         self.assertEqual(self.find("never-applied", "--filter", "eq.*"), [("fog was not applied", [])])

@@ -1,7 +1,7 @@
 """Baselines, selection, shards and merging."""
 import shutil
 
-from support import FAST, PROXY, CliTest, wall
+from support import BUILD, FAST, PROXY, CliTest, rows, wall
 
 
 class Gate(CliTest):
@@ -17,29 +17,28 @@ class Gate(CliTest):
         shutil.copy(self.out / "failures.csv", self.dir / "base.csv")
         self.assertIn("1 known failure", self.gate("--baseline", "base.csv"))
         self.assertEqual(self.statuses()["exp"], "ExpectedFail")
-        self.assertEqual((self.out / "failures.csv").read_text(), "exp,Fail\n")
+        self.assertEqual(rows(self.out / "failures.csv"), ["exp,Fail"])
         self.gate("--baseline", "base.csv", fault="never-applied", code=1)
         self.gate("--baseline", "base.csv", fault="", code=1)
         self.assertEqual(self.statuses()["exp"], "UnexpectedImprovement(Pass)")
 
-    def test_a_listed_case_that_is_gone_breaks_the_gate_unless_filtered_out(self):
+    def test_a_listed_case_that_is_gone_breaks_the_gate_unless_it_is_excluded(self):
         self.write("base.csv", "# Why.\nexp,Fail\ngone,Fail\n")
         self.gate("--baseline", "base.csv", code=1)
         self.assertEqual(self.statuses()["gone"], "Missing")
         self.assertEqual(self.cases()["exp"]["baseline_note"], "Why.")
-        self.gate("--baseline", "base.csv", "--filter", "linear")
+        self.gate("--baseline", "base.csv", "--filter", "linear", code=1)
         self.gate("--baseline", "base.csv", "--exclude", "gone", "--shard", "2/2")
 
-    def test_a_pass_that_turns_into_a_skip_breaks_a_full_baseline(self):
+    def test_a_pass_that_turns_into_a_skip_breaks_the_gate(self):
         self.gate("--out", "before", code=1)
         lesser = {"MESA_EXTENSION_OVERRIDE": "-GL_NV_fog_distance"}
-        self.gate("--baseline", "before/failures.csv", env=lesser)
-        self.assertIn("now it is skipped", self.gate("--baseline", "before/results.csv", env=lesser, code=1))
+        for baseline in ("before/failures.csv", "before/results.csv"):
+            self.assertIn("now it is skipped", self.gate("--baseline", baseline, env=lesser, code=1))
 
     def test_another_diagnosis_breaks_a_json_baseline(self):
         self.gate("--out", "before", code=1)
         self.gate("--baseline", "before/results.json")
-        self.gate("--baseline", "before/failures.csv", fault="exp-power-of-2")
         self.gate("--baseline", "before/results.json", fault="exp-power-of-2", code=1)
         self.assertIn("fails differently", self.cases()["exp"]["baseline_note"])
 
@@ -53,12 +52,12 @@ class Gate(CliTest):
         self.gate(code=1)
         for _ in range(2):
             self.gate("--baseline", "./fogcheck-results/../fogcheck-results/failures.csv", fault="never-applied", code=1)
-        self.assertEqual((self.out / "failures.csv").read_text(), "exp,Fail\n")
-        self.assertEqual(len((self.out / "failures.new.csv").read_text().split()), 3)
+        self.assertEqual(rows(self.out / "failures.csv"), ["exp,Fail"])
+        self.assertEqual(len(rows(self.out / "failures.new.csv")), 3)
 
     def test_known_says_when_there_is_none(self):
-        self.assertIn("built-in suite only", self.gate("--baseline", "known", code=1))
-        text = self.fogcheck("run", "--baseline", "known", "--filter", "eq.wall.*", env={"MESA_GL_VERSION_OVERRIDE": "1.5"})
+        self.assertIn("built-in suite and GL's fog only", self.gate("--baseline", "known", code=1))
+        text = self.fogcheck("run", "--baseline", "known", "--filter", "eq.wall.*", "--renderer", f"'{BUILD}/tests/renderer/glsl-fog-renderer'")
         self.assertIn("no known baseline for this driver", text)
 
     def test_strict_and_tolerance_are_stamped(self):

@@ -49,7 +49,7 @@ class Images(CliTest):
                                (png([[(*p[:3], 0) for p in row] for row in picture()], 6), "only alpha"), (png([[(0,) * 4] * 64] * 64, 6), "all black"),
                                (png(picture()[:32], 6), "the image is 64x32, and the case is 64x64"), (b"GIF89a and so on", "not a readable PNG"),
                                (png(picture(), 6)[:150], "cut short"), (png(picture(), 6, size=(60000, 60000)), "past the limit of 4096")):
-            self.assertIn(cause, self.check(content, code=1).split("New failures")[1].replace("* O", "* o"))
+            self.assertIn(cause, self.check(content, code=1).split("Failures")[1].replace("* O", "* o"))
 
     def test_antialiasing_is_named(self):
         rows = picture()
@@ -58,7 +58,7 @@ class Images(CliTest):
 
     def test_an_absent_image_is_missing_and_can_be_baselined(self):
         self.write_cases(wall("a"), wall("b"))
-        self.fogcheck("reference", "cases.json", "--filter", "b", "--out", "some")
+        self.draw("cases.json", "--filter", "b", out="some")
         check = ["check", "cases.json", "--images", "some"]
         self.fogcheck(*check, "--out", "first", code=1)
         self.assertEqual(self.statuses("first"), {"a": "Missing", "b": "Pass"})
@@ -66,7 +66,7 @@ class Images(CliTest):
         self.assertIn("nothing was tested", self.fogcheck(*check, "--baseline", "first/failures.csv", "--filter", "a", code=2))
 
     def test_the_nominal_images_pass_and_the_resolved_scenes_are_cases(self):
-        self.fogcheck("reference", "--out", "scenes")
+        self.draw(out="scenes")
         self.fogcheck("check", "--images", "scenes", "--strict")
         self.fogcheck("validate", "scenes")
         scene = json.loads((self.dir / "scenes/eq.ramp.exp.json").read_text())
@@ -79,12 +79,15 @@ class Images(CliTest):
         scene = self.dir / "scenes/eq.wall.exp.json"
         scene.write_text(scene.read_text().replace("0.03", "0.04"))
         self.fogcheck(*reference)
-        self.assertIn("0.04", scene.read_text())
-        self.assertEqual([path.name for path in self.dir.glob("scenes/*.new.*")], ["eq.wall.exp.new.json"])
+        self.assertEqual([(path.name, "0.04" in path.read_text()) for path in self.dir.glob("scenes/*.old.*")], [("eq.wall.exp.old.json", True)])
+
+    def test_what_reference_wrote_is_no_renderers_work(self):
+        self.fogcheck("reference", "--filter", "eq.wall.*", "--out", "scenes")
+        self.assertIn("was written by `fogcheck reference`", self.fogcheck("check", "--filter", "eq.wall.*", "--images", "scenes", code=1))
 
     def test_a_model_can_be_required(self):
         select = ["--filter", "distance.wide-wall.*"]
-        self.fogcheck("reference", *select, "--out", "scenes", "--model", "radial/fragment")
+        self.draw(*select, "--model", "radial/fragment", out="scenes")
         self.fogcheck("check", *select, "--images", "scenes", "--model", "radial/fragment")
         self.fogcheck("check", *select, "--images", "scenes", "--model", "plane/fragment", code=1)
 

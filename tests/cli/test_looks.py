@@ -2,9 +2,8 @@
 import json
 import math
 import struct
-import sys
 
-from support import SOURCE, CliTest, wall
+from support import CliTest, scripted, wall
 from test_images import png
 
 SIDE = 96
@@ -74,18 +73,13 @@ class Captures(CliTest):
 
 
 class Looks(CliTest):
-    def draw(self, look):
-        """Stands in for a renderer with this fog."""
-        self.fogcheck("reference", *SOME, "--look", self.write("drawn.json", look), "--out", "shots")
+    def check_for(self, look):
+        self.draw(*SOME, "--look", self.write("drawn.json", look), out="shots")
         names = [path.stem for path in self.dir.glob("shots/*.png")]
-        for path in self.dir.glob("shots/*.png"):
-            data = path.read_bytes()
-            start = data.index(b"tEXt") - 4
-            path.write_bytes(data[:start] + data[start + 12 + struct.unpack_from(">I", data, start)[0]:])
         return ["check", "--images", "shots", *(f"--filter={name}" for name in names)]
 
     def test_from_a_first_run_to_a_gate_in_two_commands(self):
-        check = self.draw({"distance": "max(sqrt(x^2 + z^2), abs(y))", "blend": "linear-light"})
+        check = self.check_for({"distance": "max(sqrt(x^2 + z^2), abs(y))", "blend": "linear-light"})
         self.assertIn("--look look.json", self.fogcheck(*check, code=1))
         written = json.loads((self.out / "look.json").read_text())
         self.assertEqual((written["distance"], written["blend"]), ("max(sqrt(x^2 + z^2), abs(y))", "linear-light"))
@@ -93,12 +87,12 @@ class Looks(CliTest):
         self.assertEqual((self.results()["rules"], self.results()["run"]["look"]["name"]), ([], "recognised"))
 
     def test_a_wrong_density_is_no_look(self):
-        check = self.draw({"factor": {"exp": "exp(-1.1 * density * c)"}})
+        check = self.check_for({"factor": {"exp": "exp(-1.1 * density * c)"}})
         self.assertIn("acts as 1.1 times", self.fogcheck(*check, code=1))
         self.assertFalse((self.out / "look.json").exists())
 
     def test_a_plain_distance_is_named_under_a_cylinder(self):
-        check = self.draw({"distance": "sqrt(x^2 + y^2 + z^2)"})
+        check = self.check_for({"distance": "sqrt(x^2 + y^2 + z^2)"})
         self.assertIn("The distance is radial, and not the look's", self.fogcheck(*check, "--look", self.write("own.json", {"distance": "sqrt(x^2 + z^2)"}), code=1))
 
     def test_validate_holds_expected_pixels_to_the_look(self):
@@ -124,19 +118,5 @@ class EngineScenes(CliTest):
     def test_only_those_who_ask_get_a_depth_test(self):
         self.assertNotIn("scene.", self.fogcheck("list", "--pictures"))
         self.assertIn("scene.terrain.exp\n", self.fogcheck("list", "--pictures", "--depth-test"))
-        worker = SOURCE / "tests/cli/scripted_worker.py"
-        self.fogcheck("run", "--renderer", f"'{sys.executable}' '{worker}' blank", "--filter", "scene.*", code=2)
+        self.fogcheck("run", *scripted("blank"), "--filter", "scene.*", code=2)
         self.assertEqual({case["message"] for case in self.cases().values()}, {"needs a depth test"})
-
-
-class Workers(CliTest):
-    def run_worker(self, behaviour, *options, code):
-        return self.fogcheck("run", "--renderer", f"'{sys.executable}' '{SOURCE}/tests/cli/scripted_worker.py' {behaviour}", *options, code=code)
-
-    def test_a_worker_can_clean_up(self):
-        self.run_worker("tidy", "--filter", "eq.wall.linear", "--no-retry", code=1)
-        self.assertTrue((self.dir / "cleaned").exists())
-
-    def test_one_that_dies_on_all_that_it_does_not_skip_ends_the_run(self):
-        self.assertRegex(self.run_worker("skips-or-dies", "--pictures", code=2), "dies on every case that it does not skip.*last words: out of luck")
-        self.assertLess(list(self.statuses().values()).count("Crash"), 12)

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import xml.etree.ElementTree as ElementTree
 
-from support import BUILD, FOGCHECK, OUTPUTS, PROXY, SOURCE, WORKERS, CliTest, wall
+from support import BUILD, FOGCHECK, OUTPUTS, PROXY, SOURCE, WORKERS, CliTest, rows, wall
 
 
 class Run(CliTest):
@@ -21,7 +21,7 @@ class Run(CliTest):
         self.fogcheck("run", SOURCE / "examples/cases")
         self.assertEqual(sorted(os.listdir(self.out)), OUTPUTS)
         self.assertEqual(self.results()["format"], 1)
-        self.assertRegex((self.out / "results.csv").read_text(), r"\A(example\.[a-z.-]+,Pass,\d+\.\d+\n){4}\Z")
+        self.assertRegex(" ".join(rows(self.out / "results.csv")), r"\A(example\.[a-z.-]+,Pass,\d+\.\d+ ?){4}\Z")
         self.assertEqual(ElementTree.parse(self.out / "junit.xml").getroot().get("tests"), "4")
         tightness = self.cases()["example.linear-wall"]["tightness"]
         self.assertEqual((tightness["widest_range"], round(tightness["edge_share"] * 4096)), (3, 32))
@@ -29,7 +29,7 @@ class Run(CliTest):
     def test_a_fault_is_told_in_plain_words(self):
         text = self.fogcheck("run", *PROXY, "--filter", "eq.ramp.*", env={"FOGCHECK_PROXY": "exp2-as-exp"}, code=1)
         self.assertIn("* Matches EXP; EXP2 was asked for (1 case)\n      EQ-EXP2: Under EXP2", text)
-        self.assertEqual((self.out / "failures.csv").read_text(), "eq.ramp.exp2,Fail\n")
+        self.assertEqual(rows(self.out / "failures.csv"), ["eq.ramp.exp2,Fail"])
 
     def test_all_bad_cases_are_listed_before_anything_is_drawn(self):
         self.write("a/one.json", {"cases": [wall("good"), wall("bad", size=[0, 1]), wall("worse", fog={"type": 3})]})
@@ -88,12 +88,12 @@ class Run(CliTest):
         os.close(terminal)
         self.assertNotRegex(self.fogcheck("run", "--filter", "eq.wall.*"), "[\r\x1b]")
 
-    def test_a_full_disk_is_exit_2_and_leaves_the_old_results(self):
+    def test_a_full_disk_is_exit_2_and_loses_nothing(self):
         self.fogcheck("run", "--filter", "eq.wall.linear")
-        before = {name: (self.out / name).read_bytes() for name in OUTPUTS}
+        before = {f"{name}.withdrawn": (self.out / name).read_bytes() for name in OUTPUTS[1:]}
         small = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000))
         self.assertIn("cannot write to", self.fogcheck("run", "--filter", "eq.wall.exp", preexec_fn=small, code=2, env={"GALLIUM_DRIVER": "softpipe"}))
-        self.assertEqual({name: (self.out / name).read_bytes() for name in os.listdir(self.out)}, before)
+        self.assertEqual({name: (self.out / name).read_bytes() for name in os.listdir(self.out) if name != OUTPUTS[0]}, before)
         self.assertIn("cannot write to", self.fogcheck("run", "--out", self.write("file", "") / "under", code=2))
 
     def test_other_files_are_left_alone(self):
@@ -103,12 +103,12 @@ class Run(CliTest):
         self.fogcheck("run", "cases", "--out", "cases/out")
         self.fogcheck("reference", "cases", "--out", "cases")
         self.assertEqual(mine.read_text(), before)
-        others = [self.write(f"shots/{name}", "mine") for name in ("a.png", "a.json", "summary.md")]
+        for name in ("a.png", "a.json", "summary.md"):
+            self.write(f"shots/{name}", "mine")
         for _ in range(2):
             self.fogcheck("reference", mine, "--out", "shots")
             self.fogcheck("run", mine, "--out", "shots")
-        self.assertEqual([other.read_text() for other in others], ["mine"] * 3)
-        self.assertEqual(sorted(path.name for path in self.dir.glob("shots/*.new.*")), ["a.new.json", "a.new.png", "summary.new.md"])
+        self.assertEqual({path.name: path.read_text() for path in self.dir.glob("shots/*.old*")}, dict.fromkeys(("a.old.json", "a.old.png", "summary.old.md"), "mine"))
 
     def test_a_file_in_the_way_of_an_output_is_moved_aside(self):
         theirs = {"junit.xml": "<testsuites/>", "report.html": "<p>", "results.json": '{"tool_version": "3"}', "results.csv": "a,Pass,0.1\n", "failures.csv": "a,Fail\n"}
@@ -120,15 +120,14 @@ class Run(CliTest):
         self.assertEqual(self.statuses(), {"a": "Pass"})
 
     def test_outputs_are_replaced_unless_they_were_edited(self):
-        run = lambda *more: self.fogcheck("run", "--filter", "coord.*", *more, code=0 if more else 1)
+        run = lambda: self.fogcheck("run", "--filter", "coord.*", code=1)
         run()
-        for _ in range(2):
-            run("--baseline", self.out / "results.json")
+        run()
         self.assertEqual(list(self.out.glob("*.old.*")), [])
-        for name in ("failures.csv", "summary.md"):
+        for name in ("failures.csv", "junit.xml", "report.html", "summary.md"):
             self.write(self.out / name, (self.out / name).read_text() + "mine,Fail\n")
         run()
-        self.assertEqual(sorted(path.name for path in self.out.iterdir() if path.is_file() and "mine,Fail" in path.read_text()), ["failures.old.csv", "summary.md"])
+        self.assertEqual(sorted(path.name for path in self.out.iterdir() if path.is_file() and "mine,Fail" in path.read_text()), ["failures.old.csv", "junit.old.xml", "report.old.html", "summary.old.md"])
 
     def test_the_command_to_rerun_keeps_the_choice_of_driver_and_no_other_variable(self):
         self.fogcheck("run", self.write_cases(wall("a")), env={"GALLIUM_DRIVER": "softpipe", "MESA_TOKEN": "hush"})

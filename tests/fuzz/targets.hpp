@@ -26,8 +26,8 @@ inline void cases(std::string_view text) {
 }
 
 inline void baseline(std::string_view text) try {
-  std::vector<CaseResult> none;
-  apply_baseline(read_baseline(text), none, [](const std::string&) { return true; });
+  Results none;
+  apply_baseline(read_baseline(text), none, {.has_vanished = [](const std::string&) { return true; }});
 } catch (const InputError&) {
   return;
 }

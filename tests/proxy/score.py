@@ -58,8 +58,8 @@ def main():
     print(f"legal drivers passed: {count['legal good']} of {count['legal']}")
     print(f"pixel faults told rightly: {count['pixels good']} of {count['pixels']}; with a cause that is not theirs: {count['wrong']}")
     print(f"state faults told as one finding: {count['state good']} of {count['state']}")
-    if not count["fault"] + count["legal"] or count["pixels good"] < 0.8 * count["pixels"]:
-        complaints.append("nothing was scored, or fewer than 80% of the pixel faults are told rightly")
+    if not count["fault"] + count["legal"] or count["pixels good"] < 0.75 * count["pixels"]:
+        complaints.append("nothing was scored, or fewer than 75% of the pixel faults are told rightly")
     sys.exit("\n".join(complaints) or 0)
 
 

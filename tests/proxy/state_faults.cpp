@@ -58,7 +58,7 @@ std::vector<Behaviour> setting_faults() {
       ignored("fogf-ignores-mode", "f", GL_FOG_MODE),
       ignored("fogfv-ignores-density", "fv", GL_FOG_DENSITY),
       ignored("fogiv-ignores-source", "iv", GL_FOG_COORD_SRC),
-      ignored("index-not-stored", "f", GL_FOG_INDEX),
+
       on_fog("integer-color-unscaled",
              [](FogCall& call) {
                if (call.form != "iv" || call.name != GL_FOG_COLOR) return;

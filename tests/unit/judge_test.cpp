@@ -236,7 +236,7 @@ TEST(Judge, AllowsScreenLinearFogBeforeVersion21Only) {
 TEST(Judge, SaysWhatWasDrawnWhereNothingIsDefined) {
   const auto verdict = judge_image(ramp_case(R"("mode": "linear", "start": 5, "end": 5)"),
                                    nominal_image(ramp_case(R"("enabled": false)")));
-  EXPECT_EQ(verdict.grade, Grade::Pass);
+  EXPECT_EQ(verdict.grade, Grade::Warn);
   EXPECT_THAT(verdict.notes, ElementsAre(HasSubstr("undefined; the driver drew no fog")));
 }
 

@@ -64,7 +64,7 @@ TEST(Loader, RefusesWhatIsWrongByName) {
       {R"("steps": [{"drow": {}}])", R"(Did you mean "draw"?)"},
       {R"("fog": {"end": "$far"})", R"(unknown variable "$far")"},
       {"\"description\": \"caf\xE9\"", "the file is not UTF-8"},
-      {R"("size": [8, 8,])", "a comma too many"}};
+      {R"("size": [8, 8,,])", "not valid JSON"}};
   for (const auto& [members, expected] : mistakes)
     EXPECT_THAT(complaint_about(with_wall(members)), HasSubstr(expected)) << members;
   EXPECT_THAT(complaint_about(R"({"name": "a b", "steps": []})"), HasSubstr("letters, digits"));

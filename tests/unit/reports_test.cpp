@@ -18,14 +18,16 @@ CaseResult result(const std::string& name, Status outcome, std::vector<Cause> ca
   CaseResult made;
   made.name = name;
   made.status = *(made.outcome = outcome);
+  for (const auto& cause : causes) made.manner += " cause=" + cause.id;
   made.evidence = {std::move(causes)};
   return made;
 }
 
 Status status_under(const std::string& baseline, const CaseResult& one) {
-  std::vector cases = {one};
-  apply_baseline(read_baseline(baseline), cases, [](const std::string&) { return false; });
-  return cases.at(0).status;
+  Results results;
+  results.cases = {one};
+  apply_baseline(read_baseline(baseline), results);
+  return results.cases.at(0).status;
 }
 
 TEST(Baseline, HidesNothingNew) {
@@ -34,7 +36,7 @@ TEST(Baseline, HidesNothingNew) {
                                                           {"a,Fail", Crash, Crash},
                                                           {"a,Crash", Timeout, Timeout},
                                                           {"a,Fail", Flake, Flake},
-                                                          {"a,Flake", Crash, ExpectedFail},
+                                                          {"a,Flake", Crash, KnownFlake},
                                                           {"a,Flake", Pass, Pass},
                                                           {"a,Fail", Pass, UnexpectedImprovement},
                                                           {"a,Fail", Warn, UnexpectedImprovement},
@@ -57,9 +59,10 @@ TEST(Baseline, FromJsonNoticesAnotherDiagnosis) {
   EXPECT_EQ(status_under(baseline, before.cases[0]), ExpectedFail);
   EXPECT_EQ(status_under(baseline, result("a", Fail, {{"alpha-fogged", "alpha was fogged"}})), Fail);
   auto unexplained = result("a", Fail);
-  unexplained.signature = "9 bad pixels, the worst 3";
+  unexplained.manner = "worst=3 means=00";
   EXPECT_EQ(status_under(baseline, unexplained), Fail);
   before.cases = {result("a", Fail, {{"not-applied-to-points", "as 0.1.0 had it"}})};
+  before.cases[0].manner.clear();
   EXPECT_EQ(status_under(write_results_json(before), result("a", Fail, {{"not-applied", ""}})), ExpectedFail);
 }
 
@@ -68,10 +71,42 @@ TEST(Baseline, SurvivesWindowsAndSpreadsheets) {
                            "sep=;\r\nName;Status\r\n;\r\n# the reason;\r\na;FAIL;0,5\r\n",
                            "\"# the reason\",\"\"\r\"a\",\"Fail\"", "# the\n# reason\n a \t fail  # why\na,Fail\n"}) {
     const auto baseline = read_baseline(text);
-    ASSERT_EQ(baseline.size(), 1) << text;
-    EXPECT_EQ(baseline.at("a").status, Fail);
-    EXPECT_EQ(baseline.at("a").reason, "the reason");
+    ASSERT_EQ(baseline.entries.size(), 1) << text;
+    EXPECT_EQ(baseline.entries.find("a")->second.status, Fail);
+    EXPECT_EQ(baseline.entries.find("a")->second.reason, "the reason");
   }
+}
+
+TEST(Baseline, ReadsDeqpRunnersOwnFiles) {
+  const auto baseline = read_baseline(
+      "Test,Result,Duration\nspec@!opengl 1.0@gl-1.0-fog;x#2,Fail\nshaders@glsl-fog: "
+      "*,Crash,0.1\ndEQP-GLES2.info.version,Fail\n"
+      "a,KnownFlake\nb,UnexpectedPass\nc,UnexpectedImprovement(Fail),1\nd,UnexpectedImprovement(Pass)\n");
+  EXPECT_EQ(baseline.foreign_entries, 3);
+  std::vector<Status> statuses;
+  statuses.reserve(baseline.entries.size());
+  for (const auto& [name, entry] : baseline.entries) statuses.push_back(entry.status);
+  EXPECT_THAT(statuses, testing::ElementsAre(Flake, Pass, Fail, Pass));
+}
+
+TEST(Baseline, OfTheFirstReleaseStillKnowsWrongAnswers) {
+  Results before;
+  before.cases = {result("a", Fail)};
+  before.cases[0].signature = "step 1 gave GL_EXP; step 3 gave (1, 0.5)";
+  auto now = result("a", Fail);
+  for (const auto& [manner, status] : {std::pair("step1=GL_EXP step3=1/0.501", ExpectedFail),
+                                       {"step1=GL_EXP step3=1/0.6", Fail},
+                                       {"step1=GL_EXP", Fail}}) {
+    now.manner = manner;
+    EXPECT_EQ(status_under(write_results_json(before), now), status) << manner;
+  }
+}
+
+TEST(Json, MayHaveTrailingCommas) {
+  EXPECT_EQ(dump(parse_json(R"({"a,]": [1, "\\",/* ] */], // ,
+    })",
+                            100)),
+            R"({"a,]":[1,"\\"]})");
 }
 
 TEST(Baseline, RefusesWhatIsAmbiguous) {
@@ -107,8 +142,8 @@ TEST(Results, OfFormat1StillOpenWhole) {
   EXPECT_THAT(again["findings"].dump(), HasSubstr("state.group.source"));
   again.erase("findings");
   EXPECT_EQ(again, nlohmann::json::parse(text));
-  EXPECT_EQ(read_baseline(text).size(),
-            read_baseline(read_file(FOGCHECK_SOURCE_DIR "/tests/data/format-1/results.csv", 1U << 20)).size());
+  EXPECT_EQ(read_baseline(text).entries.size(),
+            read_baseline(read_file(FOGCHECK_SOURCE_DIR "/tests/data/format-1/results.csv", 1U << 20)).entries.size());
   EXPECT_THAT([] { read_results_json(R"({"format": 2, "driver": {}})"); },
               ThrowsMessage<InputError>(HasSubstr("Upgrade fogcheck")));
 }

@@ -62,6 +62,7 @@ void fit_table_fog(FogPlan& fog, const Picture& picture, const glm::dmat4& proje
     if (!(caps & D3DPRASTERCAPS_WFOG)) throw CannotDraw{"needs w-based table fog (D3DPRASTERCAPS_WFOG)"};
     return;
   }
+  if (!(caps & D3DPRASTERCAPS_ZFOG)) throw CannotDraw{"needs z-based table fog (D3DPRASTERCAPS_ZFOG)"};
   if (w_row != glm::dvec4(0, 0, 0, 1) || z_row.x != 0 || z_row.y != 0)
     throw CannotDraw{"table fog needs a projection whose w or z goes with eye depth"};
   for (const auto& draw : picture.draws)
@@ -73,6 +74,10 @@ void fit_table_fog(FogPlan& fog, const Picture& picture, const glm::dmat4& proje
   fog.start = z_row.z * fog.start + z_row.w;
   fog.end = z_row.z * fog.end + z_row.w;
   fog.density /= z_row.z;
+  constexpr double rounding = 1e-9;
+  if (fog.mode == D3DFOG_LINEAR &&
+      (std::min(fog.start, fog.end) < -rounding || std::max(fog.start, fog.end) > 1 + rounding))
+    throw CannotDraw{"z-based table fog takes a start and an end between the near and far planes"};
 }
 
 FogPlan plan_fog(const Scene& scene, const Picture& picture, DWORD caps) {
@@ -92,6 +97,8 @@ FogPlan plan_fog(const Scene& scene, const Picture& picture, DWORD caps) {
   if (fog.per_vertex && !(caps & D3DPRASTERCAPS_FOGVERTEX))
     throw CannotDraw{"needs vertex fog (D3DPRASTERCAPS_FOGVERTEX)"};
   if (!fog.per_vertex) fit_table_fog(fog, picture, d3d_projection(picture, scene), caps);
+  if (fog.mode != D3DFOG_LINEAR && fog.density > 1)
+    throw CannotDraw{"Direct3D takes a density up to 1, which under z-based fog spans the whole view"};
   return fog;
 }
 
@@ -165,6 +172,7 @@ class Direct3d9 final : public Renderer {
       observation.image = draw(scene, picture);
     } catch (const CannotDraw& refusal) {
       observation.skip_reason = refusal.reason;
+      observation.lacks_function = true;
     }
     return observation;
   }
@@ -177,9 +185,10 @@ class Direct3d9 final : public Renderer {
     device_->SetRenderState(D3DRS_FOGVERTEXMODE,
                             fog.per_vertex && vertices_ == Vertices::Fixed ? fog.mode : D3DFOG_NONE);
     device_->SetRenderState(D3DRS_RANGEFOGENABLE, fog.range);
-    device_->SetRenderState(D3DRS_FOGDENSITY, bits(fog.density));
-    device_->SetRenderState(D3DRS_FOGSTART, bits(fog.start));
-    device_->SetRenderState(D3DRS_FOGEND, bits(fog.end));
+    const bool is_linear = fog.mode == D3DFOG_LINEAR;
+    device_->SetRenderState(D3DRS_FOGDENSITY, bits(is_linear ? 1 : fog.density));
+    device_->SetRenderState(D3DRS_FOGSTART, bits(is_linear ? fog.start : 0));
+    device_->SetRenderState(D3DRS_FOGEND, bits(is_linear ? fog.end : 1));
     device_->SetRenderState(D3DRS_FOGCOLOR, pack(picture.fog[Param::Color]));
     return fog.range ? "radial/vertex" : fog.per_vertex ? "plane/vertex" : "plane/fragment";
   }

@@ -63,6 +63,13 @@ void wipe(void* memory, int value, std::size_t size) { std::memset(memory, value
 [[maybe_unused]] decltype(glGetFixedvOES)* glGetFixedv;
 [[maybe_unused]] decltype(glClipPlanefOES)* glClipPlanef;
 
+/// What a bare GL may lack without any case needing to be skipped.
+void* stand_in_for(std::string_view function) {
+  if (function == "glGetError") return reinterpret_cast<void*>(+[]() -> GLenum { return GL_NO_ERROR; });
+  if (function == "glFinish") return reinterpret_cast<void*>(+[] {});
+  return nullptr;
+}
+
 /// The build lists every function that the tables and the planner name.
 const std::unordered_map<std::string_view, void (*)(void*, Invocation&)>& invokers() {
   static const std::unordered_map<std::string_view, void (*)(void*, Invocation&)> table = {
@@ -116,9 +123,39 @@ int version_in(const std::string& text) {
 void* GlApi::address(const std::string& function) {
   auto& found = addresses_[function];
   if (!found) found = function == "memset" ? reinterpret_cast<void*>(wipe) : platform_.find(function.c_str());
+  if (!found && Platform::is_bare()) found = stand_in_for(function);
   if (!found)
     throw std::runtime_error("the driver has no " + function + ", although its version or extensions promise it.");
   return found;
+}
+
+std::string GlApi::first_lacking(const std::vector<Call>& calls, int version) {
+  // A loader gives an address for any name, so GL 1.0 is told from 1.1 by what that added: arrays and texture objects.
+  constexpr std::string_view new_in_1_1[] = {"Pointer", "Client", "Array", "Elements", "Tex", "PolygonOffset"};
+  for (const auto& call : calls) {
+    const auto name = call.function + call.suffix;
+    const bool is_too_new =
+        version < 11 &&
+        std::ranges::any_of(new_in_1_1, [&](auto word) { return name.find(word) != std::string::npos; });
+    if (name == switch_context ? !platform_.has_spare_context()
+                               : name != "memset" && !stand_in_for(name) && (is_too_new || !has(name)))
+      return name == switch_context ? "second context" : name;
+  }
+  return {};
+}
+
+bool GlApi::owns_pixels(int width, int height) {
+  Image image{width, height};
+  image.bytes.resize(image.byte_count());
+  return std::ranges::all_of(std::array{1.0F, 0.0F}, [&](float level) {
+    GL_CALL(glClearColor)(level, level, level, level);
+    GL_CALL(glClear)(GL_COLOR_BUFFER_BIT);
+    std::ranges::fill(image.bytes, 128);
+    read_pixels(image, GL_UNSIGNED_BYTE);
+    for (std::size_t green = 1; green < image.bytes.size(); green += 4)
+      if (image.bytes[green] != (level > 0 ? 255 : 0)) return false;
+    return true;
+  });
 }
 
 void GlApi::run(const std::vector<Call>& calls, std::vector<Buffer>& buffers) {
@@ -153,12 +190,12 @@ std::string GlApi::first_to_raise(const std::vector<Call>& calls, std::vector<Bu
 int GlApi::integer(unsigned name) {
   // Room for a range, of which the upper end is wanted.
   std::array<GLint, 2> values = {0, -1};
-  GL_CALL(glGetIntegerv)(name, values.data());
+  if (!Platform::is_bare() || has("glGetIntegerv")) GL_CALL(glGetIntegerv)(name, values.data());
   return std::max(values[1] < 0 ? values[0] : values[1], 0);
 }
 
 std::string GlApi::text(unsigned name) {
-  const auto* value = GL_CALL(glGetString)(name);
+  const auto* value = !Platform::is_bare() || has("glGetString") ? GL_CALL(glGetString)(name) : nullptr;
   return value ? reinterpret_cast<const char*>(value) : "";
 }
 
@@ -176,17 +213,20 @@ Driver GlApi::describe(bool es1) {
   driver.vendor = text(GL_VENDOR);
   driver.renderer = text(GL_RENDERER);
   driver.version_text = text(GL_VERSION);
-  driver.version = version_in(driver.version_text);
+  driver.version =
+      Platform::is_bare() && driver.version_text.find('.') == std::string::npos ? 11 : version_in(driver.version_text);
+  if (driver.renderer.empty()) driver.renderer = "a GL with no name";
   driver.platform = platform_.name();
   driver.library = Platform::library_path();
   driver.bits = {integer(GL_RED_BITS), integer(GL_GREEN_BITS), integer(GL_BLUE_BITS), integer(GL_ALPHA_BITS)};
+  if (Platform::is_bare() && driver.bits[0] == 0) driver.bits = {8, 8, 8, 8};
   if (driver.bits[0] == 0 || driver.bits[1] == 0 || driver.bits[2] == 0)
     throw std::runtime_error(
         "the driver reports a colour buffer with no bits. It may offer a core profile only, which has no fog.");
   driver.subpixel_bits = integer(GL_SUBPIXEL_BITS);
   const bool has_aliased_range = es1 || driver.version >= 12;
-  driver.max_point_size = integer(has_aliased_range ? GL_ALIASED_POINT_SIZE_RANGE : GL_POINT_SIZE_RANGE);
-  driver.max_line_width = integer(has_aliased_range ? GL_ALIASED_LINE_WIDTH_RANGE : GL_LINE_WIDTH_RANGE);
+  driver.max_point_size = std::max(1, integer(has_aliased_range ? GL_ALIASED_POINT_SIZE_RANGE : GL_POINT_SIZE_RANGE));
+  driver.max_line_width = std::max(1, integer(has_aliased_range ? GL_ALIASED_LINE_WIDTH_RANGE : GL_LINE_WIDTH_RANGE));
 
   const auto extensions = ' ' + text(GL_EXTENSIONS) + ' ';
   const auto listed = [&](const char* name) {

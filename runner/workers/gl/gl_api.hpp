@@ -15,6 +15,13 @@ class GlApi {
 
   /// Throws if the driver lacks the function.
   void* address(const std::string& function);
+  /// The first function that the calls need and the driver lacks; empty if there is none.
+  std::string first_lacking(const std::vector<Call>& calls, int version);
+  bool has(const std::string& function) { return platform_.find(function.c_str()) != nullptr; }
+
+  /// Whether a clear reaches every pixel.
+  bool owns_pixels(int width, int height);
+
   void run(const std::vector<Call>& calls, std::vector<Buffer>& buffers);
 
   /// Runs them too, and names the first after which there is an error; empty if there is none.

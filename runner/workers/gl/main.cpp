@@ -1,6 +1,9 @@
 // fogcheck-gl-worker: draws scenes with any GL library. It holds no reference code.
+#include <GL/gl.h>
+#include <GL/glext.h>
 #include <getopt.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
@@ -21,7 +24,10 @@ class GlRenderer final : public Renderer {
   [[nodiscard]] const Driver& driver() const override { return driver_; }
 
   Observation render(const Scene& scene) override {
+    if (const auto function = lacking_for(scene); !function.empty())
+      return {.skip_reason = "the driver has no " + function, .lacks_function = true};
     auto observation = draw(scene);
+    if (!observation.skip_reason.empty()) return observation;
     for (std::size_t i = 0; i < scene.steps.size(); ++i) {
       if (observation.readings[i].error == scene.steps[i].stated_error) continue;
       name_culprits(scene, observation.readings);
@@ -31,6 +37,15 @@ class GlRenderer final : public Renderer {
   }
 
  private:
+  /// Any other driver has what its version and extensions promise, or is at fault.
+  std::string lacking_for(const Scene& scene) {
+    if (!Platform::is_bare() && driver_.version >= 11) return {};
+    if (std::ranges::any_of(scene.steps, &Step::stated_error) && !gl_.has("glGetError")) return "glGetError";
+    auto plan = plan_calls(scene, driver_);
+    for (auto& step : plan.steps) std::ranges::move(step.calls, std::back_inserter(plan.setup));
+    return gl_.first_lacking(plan.setup, driver_.api == Api::Gl ? driver_.version : 11);
+  }
+
   void prepare(const Scene& scene) {
     if (spoiled_ || (scene.new_context && used_) || color_index_ != (scene.target == Target::Index))
       new_context(scene);
@@ -54,7 +69,7 @@ class GlRenderer final : public Renderer {
         reading.call = plan.steps[i].calls.front().function;
       culprit.clear();
       const auto* program = std::get_if<UseProgram>(&scene.steps[i].action);
-      plan.spoils_context |= program && !program->must_fail_to_load() && reading.error != gl::no_error;
+      plan.spoils_context |= program && program->is_enabled() && reading.error != gl::no_error;
       if (program && plan.spoils_context) break;
     }
     gl_.run(plan.before_reading, plan.buffers);
@@ -62,13 +77,16 @@ class GlRenderer final : public Renderer {
   }
 
   void finish(CallPlan& plan) {
-    spoiled_ = plan.spoils_context;
+    // Undoing a scene takes calls that a bare GL may lack or refuse.
+    spoiled_ = plan.spoils_context || Platform::is_bare() || driver_.version < 11;
     if (!spoiled_) gl_.run(plan.reset, plan.buffers);
   }
 
   Observation draw(const Scene& scene) {
     auto plan = plan_calls(scene, driver_);
     prepare(scene);
+    if (Platform::may_share_pixels() && !gl_.owns_pixels(scene.width, scene.height))
+      return {.skip_reason = "its window does not own all of its pixels: it is covered, or off the screen"};
     gl_.run(plan.setup, plan.buffers);
     Observation observation{{scene.width, scene.height, plan.sample, plan.bits}};
     for (const auto& step : plan.steps) {
@@ -78,7 +96,7 @@ class GlRenderer final : public Renderer {
       for (std::size_t i = 0; step.answer && i < plan.buffers[*step.answer].count(); ++i)
         reading.values.push_back(plan.buffers[*step.answer].number(i));
       while (reading.values.size() > step.answer_size && reading.values.back() == unanswered) reading.values.pop_back();
-      if (!program || program->must_fail_to_load() || reading.error == gl::no_error) continue;
+      if (!program || !program->is_enabled() || reading.error == gl::no_error) continue;
       // Fixed function would draw the rest, and that would only hide the cause.
       show_log(*program, step, plan);
       plan.spoils_context = true;
@@ -92,8 +110,7 @@ class GlRenderer final : public Renderer {
   }
 
   void show_log(const UseProgram& program, const StepCalls& step, CallPlan& plan) {
-    constexpr unsigned program_error_string = 0x8874;
-    std::string log = program.language == Language::Arb ? gl_.text(program_error_string) : "";
+    std::string log = program.language == Language::Arb ? gl_.text(GL_PROGRAM_ERROR_STRING_ARB) : "";
     gl_.run(step.log_calls, plan.buffers);
     for (const auto& call : step.log_calls)
       log += reinterpret_cast<const char*>(plan.buffers[std::get<Address>(call.args.back()).buffer].bytes.data());
@@ -113,8 +130,8 @@ class GlRenderer final : public Renderer {
     spoiled_ = true;
     try {
       platform_.new_context(width_, height_, true);
-      constexpr unsigned index_bits = 0x0D51;
-      return gl_.integer(index_bits) == 8;
+
+      return gl_.integer(GL_INDEX_BITS) == 8;
     } catch (const std::runtime_error&) {
       return false;
     }
@@ -166,5 +183,10 @@ PlatformOptions parse_options(int argc, char** argv) {
 }  // namespace fogcheck
 
 int main(int argc, char** argv) {
+  if (argc == 2 && argv[1] == std::string_view("--first-gpu")) {
+    std::puts(("gpu:" + fogcheck::Platform::first_gpu()).c_str());
+    std::fflush(stdout);
+    std::_Exit(0);
+  }
   fogcheck::serve([&] { return std::make_unique<fogcheck::GlRenderer>(fogcheck::parse_options(argc, argv)); });
 }

@@ -45,9 +45,11 @@ void Planner::set_up() {
   const int deepest = std::ranges::max(plan_.bits);
   plan_.sample = deepest <= 8 ? Image::Sample::U8 : deepest <= 16 ? Image::Sample::U16 : Image::Sample::F32;
   plan_.read_type = deepest <= 8 ? NAMED(GL_UNSIGNED_BYTE) : deepest <= 16 ? NAMED(GL_UNSIGNED_SHORT) : NAMED(GL_FLOAT);
+  // A GL that cannot dither may refuse this, which is nothing to the case.
+  call("glDisable", NAMED(GL_DITHER));
+  call("glGetError");
   if (scene_.has_own_framebuffer()) make_framebuffer();
   call("glViewport", 0, 0, scene_.width, scene_.height);
-  call("glDisable", NAMED(GL_DITHER));
   prepare_stages();
   (*this)(Clear{scene_.background});
   set_up_company();

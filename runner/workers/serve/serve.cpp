@@ -63,6 +63,7 @@ Channel take_standard_streams() {
 }
 
 Json write_reply(const std::string& name, const Observation& observation) {
+  if (observation.lacks_function) return {{"name", name}, {"skip", observation.skip_reason}, {"lacks_function", true}};
   if (!observation.skip_reason.empty()) return {{"name", name}, {"skip", observation.skip_reason}};
   const auto& image = observation.image;
   Json reply = {{"name", name},

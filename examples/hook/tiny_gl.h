@@ -1,0 +1,2 @@
+int tiny_gl_open(int width, int height);
+void tiny_gl_close(void);
