@@ -12,6 +12,6 @@ fogcheck_target(fogcheck_reports)
 fogcheck_embed(fogcheck_reports report_html html/report.html)
 fogcheck_embed(fogcheck_reports report_css html/report.css)
 fogcheck_embed(fogcheck_reports report_js html/dom.js html/planes.js html/viewer.js html/plot.js html/case.js
-  html/overview.js html/list.js html/compare.js html/main.js)
+  html/finding.js html/rules.js html/overview.js html/list.js html/compare.js html/main.js)
 target_link_libraries(fogcheck_reports PUBLIC fogcheck_reference fmt::fmt PNG::PNG ZLIB::ZLIB PkgConfig::re2
   PRIVATE pugixml::pugixml OpenEXR::OpenEXR)

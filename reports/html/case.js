@@ -12,13 +12,8 @@ function callsTable(steps) {
 
 /** @param {string} label @param {string} text */
 function commandLine(label, text) {
-  const copy = el("button", { class: "screen-only" }, "Copy");
   const code = el("code", {}, text);
-  copy.addEventListener("click", () => {
-    getSelection()?.selectAllChildren(code);
-    navigator.clipboard?.writeText(text).then(() => (copy.textContent = "Copied"), () => (copy.textContent = "Press Ctrl+C"));
-  });
-  return [label, el("div", { class: "row" }, code, copy)];
+  return [label, el("div", { class: "row" }, code, copyButton("Copy", () => text, () => getSelection()?.selectAllChildren(code)))];
 }
 
 /** @param {View} view @param {CaseResult} result */
@@ -62,7 +57,7 @@ async function casePage(view, result) {
     section("The driver's last output", result.log && el("pre", {}, result.log)),
     section("Commands", result.outcome && facts([
       commandLine("Run it again", `${summary.program} ${command}${summary.paths}${summary.driver_arguments}${summary.judging_arguments} --filter ${name} --out ${summary.rerun_out}`),
-      results.driver.api === "other" ? [] : commandLine("C reproducer", `${summary.program} repro ${name}${summary.paths}${summary.driver_arguments}${summary.judging_arguments} > repro.c`),
+      results.driver.api === "other" || results.run.look ? [] : commandLine("C reproducer", `${summary.program} repro ${name}${summary.paths}${summary.driver_arguments}${summary.judging_arguments} > repro.c`),
     ])),
     !hasChecks && calls,
     section("The case", detail && el("pre", { id: "json" }, detail.json)),

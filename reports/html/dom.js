@@ -59,7 +59,7 @@ function facts(pairs) {
 const card = (...children) => el("div", { class: "card" }, children);
 
 /** @param {number} count @param {string} noun */
-const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** A sentence starts with a capital, unless it starts with a name such as glFogi. @param {string} text */
 const sentence = (text) => (/^gl[A-Z]/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1));
@@ -68,11 +68,11 @@ const sentence = (text) => (/^gl[A-Z]/.test(text) ? text : text.charAt(0).toUppe
 const brief = (value) => String(Number(value.toPrecision(4)));
 
 /** Worst first. */
-const STATUSES = ["Crash", "Timeout", "Fail", "Flake", "Missing", "UnexpectedImprovement(Pass)", "ExpectedFail", "Warn", "Pass", "Skip"];
+const STATUSES = ["Crash", "Timeout", "Fail", "Flake", "Missing", "UnexpectedImprovement(Pass)", "ExpectedFail", "KnownFlake", "Warn", "Pass", "Skip"];
 
 /** @param {string} status */
 function tone(status) {
-  return { Pass: "pass", Warn: "warn", Skip: "skip", ExpectedFail: "known" }[status] ?? "fail";
+  return { Pass: "pass", Warn: "warn", Skip: "skip", ExpectedFail: "known", KnownFlake: "known" }[status] ?? "fail";
 }
 
 /** A status is always a sign and a word, and never a colour alone. @param {string} status @param {string} text */
@@ -80,6 +80,38 @@ function badge(status, text = status) {
   const sign = { pass: "✓", warn: "▲", skip: "–", known: "◆" }[tone(status)] ?? "✕";
   return el("span", { class: `badge ${tone(status)}` }, el("span", { "aria-hidden": "true" }, sign, " "), text);
 }
+
+/** What the driver did, whatever a baseline made of it. @param {CaseResult} result */
+const ownStatus = (result) => result.outcome ?? "Missing";
+
+/** @param {CaseResult} result */
+const fails = (result) => !!result.outcome && result.outcome !== "Missing" && tone(result.outcome) === "fail";
+
+/** @template T @param {T[]} items @param {(item: T) => string} keyOf */
+function groupBy(items, keyOf) {
+  /** @type {Map<string, T[]>} */
+  const groups = new Map();
+  for (const item of items) (groups.get(keyOf(item)) ?? groups.set(keyOf(item), []).get(keyOf(item)))?.push(item);
+  return groups;
+}
+
+/** Where there is no clipboard, the text is selected instead. @param {string} label @param {() => string} text @param {() => void} select */
+function copyButton(label, text, select) {
+  const button = el("button", { class: "screen-only" }, label);
+  button.addEventListener("click", async () => {
+    try {
+      await navigator.clipboard.writeText(text());
+      button.textContent = "Copied";
+    } catch {
+      select();
+      button.textContent = "Press Ctrl+C";
+    }
+  });
+  return button;
+}
+
+/** The address keeps a page's filters, so that Back and a copied link come to the same view. @param {string} page @param {URLSearchParams} query */
+const keepInAddress = (page, query) => history.replaceState(history.state, "", `#${page}?${query}`);
 
 /** @param {CaseResult[]} cases @returns {[string, number][]} */
 function countStatuses(cases) {
@@ -99,13 +131,8 @@ class View {
     this.summary = runs[index].summary;
     this.results = runs[index].results;
     this.byName = new Map(this.results.cases.map((one) => [one.name, one]));
-    /** @type {Map<string, CaseResult[]>} */
-    this.byRule = new Map();
-    for (const one of this.results.cases) {
-      if (one.outside_fog) continue;
-      if (!this.byRule.has(one.rule)) this.byRule.set(one.rule, []);
-      this.byRule.get(one.rule)?.push(one);
-    }
+    this.byRule = groupBy(this.results.cases.filter((one) => !one.outside_fog), (one) => one.rule);
+    this.name = `${index + 1}. ${this.summary.name || this.results.driver.renderer}`;
   }
 
   /** @param {string} page @param {Record<string, string | number>} parameters */

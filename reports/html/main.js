@@ -3,11 +3,18 @@
 const bar = document.getElementById("bar") ?? document.body;
 const main = document.getElementById("page") ?? document.body;
 
+/** How far down the reader was at each entry of the history. A page is built too late for the browser to restore that. @type {Map<number, number>} */
+const places = new Map();
+/** @type {number | undefined} */
+let shownVisit;
+history.scrollRestoration = "manual";
+for (const event of ["scroll", "click"]) addEventListener(event, () => shownVisit !== undefined && places.set(shownVisit, scrollY));
+
 /** @param {View} view @param {string} page */
 function showBar(view, page) {
-  const pages = [["/overview", "Overview"], ["/rules", "Rules"], ["/cases", "Cases"]];
+  const pages = [["/overview", "Overview"], ["/rules", "Rules"], ["/cases", "Cases"]].filter(([name]) => name !== "/rules" || view.results.rules.length > 0);
   if (views.length > 1) pages.unshift(["/compare", "Compare"]);
-  const picker = el("select", { id: "run", "aria-label": "Run" }, views.map(({ index, summary }) => el("option", { value: index }, `${index + 1}. ${summary.title}`)));
+  const picker = el("select", { id: "run", "aria-label": "Run" }, views.map(({ index, name }) => el("option", { value: index }, name)));
   picker.value = String(view.index);
   picker.addEventListener("change", () => (location.hash = views[Number(picker.value)].href(page === "/compare" ? "/overview" : page)));
   replace(bar,
@@ -18,12 +25,19 @@ function showBar(view, page) {
 
 /** @param {View} view @param {string} page @param {URLSearchParams} query @returns {Child | Promise<Child>} */
 function build(view, page, query) {
-  if (page === "/compare") return comparePage();
+  if (page === "/compare") return comparePage(query);
   if (page === "/overview") return overviewPage(view);
-  if (page === "/rules") return [verdictCard(view), conformanceTable(view)];
+  if (page === "/rules") return [verdictCard(view), rulesPage(view, query)];
   if (page === "/cases") return casesPage(view, query);
   const result = view.byName.get(page);
   return result ? casePage(view, result) : card(`This run has no case "${page}".`);
+}
+
+/** @param {View} view @param {string} page */
+function titleOf({ summary, results }, page) {
+  if (page === "/compare") return compareTitle();
+  const answers = summary.conformance === "none" ? `${summary.verdict} in ${summary.share} cases` : `${summary.conformance_text} Gate: ${summary.verdict}`;
+  return `${page.startsWith("/") ? answers : page} · ${results.driver.renderer}`;
 }
 
 async function route() {
@@ -32,15 +46,19 @@ async function route() {
   const query = new URLSearchParams(parameters);
   const page = name || (views.length > 1 ? "/compare" : "/overview");
   const view = views[Number(query.get("run"))] ?? views[0];
+  shownVisit = undefined;
+  const visit = history.state?.visit ?? Math.random();
+  history.replaceState({ ...history.state, visit }, "");
   const content = await build(view, page, query);
   // The reader may have moved on while pictures were unpacked.
   if (hash !== location.hash) return;
   showBar(view, page);
   replace(main, content);
-  document.title = `${page.startsWith("/") ? view.summary.verdict : page} · ${view.results.driver.renderer} · fogcheck`;
+  document.title = `${titleOf(view, page)} · fogcheck`;
   main.dataset.shown = hash;
   main.focus({ preventScroll: true });
-  scrollTo(0, 0);
+  scrollTo(0, places.get(visit) ?? 0);
+  shownVisit = visit;
 }
 
 addEventListener("hashchange", route);

@@ -1,6 +1,8 @@
 // Unpacks a case's pixels. reports/results/detail.cpp describes the layout.
 
-const PLANE = { low: 0, span: 4, value: 8, flags: 12, distance: 13, factor: 14 };
+const PLANE = { low: 0, span: 4, value: 8, flags: 12, distance: 13, factor: 14, ownFactor: 15, control: 16 };
+
+/** @typedef {"reference" | "driver" | "difference" | "control"} Kind */
 const FLAG = { edge: 1, bad: 2, undefined: 4, fogged: 8 };
 
 class Pixels {
@@ -10,6 +12,7 @@ class Pixels {
     this.numbers = numbers;
     this.count = image.width * image.height;
     this.isFloat = image.bits[0] === 32;
+    this.hasControl = numbers.length > PLANE.control * this.count;
   }
 
   /** @param {PackedImage} image */
@@ -43,7 +46,9 @@ class Pixels {
   fog(at) {
     if (!(this.get(PLANE.flags, at) & FLAG.fogged)) return null;
     const [nearest, farthest] = this.image.distances;
-    return { distance: nearest + ((farthest - nearest) * this.get(PLANE.distance, at)) / 4095, factor: this.get(PLANE.factor, at) / 1000 };
+    // Results of 0.1.0 have no plane for the driver's own factor.
+    const own = this.get(PLANE.ownFactor, at);
+    return { distance: nearest + ((farthest - nearest) * this.get(PLANE.distance, at)) / 4095, factor: this.get(PLANE.factor, at) / 1000, own: own ? (own - 1) / 1000 - 1 : null };
   }
 
   /** @param {number} channel */
@@ -63,7 +68,7 @@ class Pixels {
     return worst;
   }
 
-  /** @param {"reference" | "driver" | "difference"} kind @param {number} at @param {boolean} alpha */
+  /** @param {Kind} kind @param {number} at @param {boolean} alpha */
   color(kind, at, alpha) {
     const flags = this.get(PLANE.flags, at);
     if (kind === "difference") {
@@ -73,8 +78,19 @@ class Pixels {
     if (kind === "reference" && flags & FLAG.undefined) return [128, 128, 128];
     return (alpha ? [3, 3, 3] : this.image.index ? [0, 0, 0] : [0, 1, 2]).map((channel) => {
       const { low, high, value } = this.channel(at, channel);
-      return ((kind === "driver" ? value : (low + high) / 2) * 255) / this.largest(channel);
+      const control = () => (this.isFloat ? (this.get(PLANE.control + channel, at) - 32768) / 8192 : this.get(PLANE.control + channel, at));
+      return ((kind === "driver" ? value : kind === "control" ? control() : (low + high) / 2) * 255) / this.largest(channel);
     });
+  }
+
+  /** The place of the pixel that is farthest outside its range, if any is. */
+  worst() {
+    let found = { at: -1, amount: -1 };
+    for (let at = 0; at < this.count; at++) {
+      const { amount } = this.get(PLANE.flags, at) & FLAG.bad ? this.excess(at) : found;
+      if (amount > found.amount) found = { at, amount };
+    }
+    return found.at < 0 ? null : [found.at % this.image.width, Math.floor(found.at / this.image.width)];
   }
 
   /** Whether only alpha is wrong, in which case the colours would look alike. */
@@ -83,7 +99,7 @@ class Pixels {
     return bad.length > 0 && bad.every((at) => this.excess(at).channel === 3);
   }
 
-  /** @param {"reference" | "driver" | "difference"} kind @param {boolean} alpha */
+  /** @param {Kind} kind @param {boolean} alpha */
   draw(kind, alpha) {
     const { width, height } = this.image;
     const data = new ImageData(width, height);

@@ -10,7 +10,9 @@ function ticks(low, high) {
 
 /** @param {Plot} plot @param {Cause | undefined} diagnosis */
 function factorPlot(plot, diagnosis) {
-  const [left, right, top, bottom] = [46, 610, 10, 262];
+  // The text keeps its size on a phone if the picture is drawn no wider than it is shown.
+  const width = Math.min(620, Math.max(innerWidth - 66, 240));
+  const [left, right, top, bottom] = [46, width - 10, 10, 262];
   const nearest = plot.band[0][0];
   const farthest = plot.band[plot.band.length - 1][0];
   const factors = plot.points.map((point) => point[1]);
@@ -27,7 +29,7 @@ function factorPlot(plot, diagnosis) {
     if (!bad) return svg("circle", { class: "good", cx: x(distance), cy: y(factor), r: size * 0.7 }, title);
     return svg("path", { class: "bad", d: `M${x(distance) - size},${y(factor) - size}l${2 * size},${2 * size}m0,${-2 * size}l${-2 * size},${2 * size}` }, title);
   });
-  const picture = svg("svg", { viewBox: "0 0 620 300", role: "img", id: "plot", "aria-label": `Fog factor against distance, for ${plot.equation}` },
+  const picture = svg("svg", { viewBox: `0 0 ${width} 300`, role: "img", id: "plot", "aria-label": `Fog factor against distance, for ${plot.equation}` },
     ticks(lowest, highest).map((f) => [
       svg("line", { class: "grid", x1: left, x2: right, y1: y(f), y2: y(f) }),
       svg("text", { x: left - 6, y: y(f) + 4, "text-anchor": "end" }, brief(f))]),
@@ -40,7 +42,8 @@ function factorPlot(plot, diagnosis) {
   return card(
     el("h3", {}, `Fog factor against distance: ${plot.equation}`),
     el("p", { class: "row" },
-      el("span", { class: "badge pass" }, "▬ allowed"), el("span", {}, "● driver"),
+      plot.band.some(([, low, high]) => high > low) && el("span", { class: "badge pass" }, "▬ expected"),
+      plot.points.some((point) => !point[4]) && el("span", {}, "● driver"),
       plot.points.some((point) => point[4]) && el("span", { class: "badge fail" }, "✕ driver, out of range"),
       curve.length > 1 && el("span", { style: "color: var(--link)" }, "╌ diagnosis")),
     picture);

@@ -11,24 +11,26 @@ interface CaseResult {
   name: string; rule: string; status: string; outcome?: string; description?: string; message?: string;
   baseline_note?: string; outside_fog?: string;
   diagnosis?: Cause; causes?: Cause[]; models?: string[]; notes?: string[]; log?: string;
-  tolerance?: number; worst?: { x: number; y: number };
+  tolerance?: number; worst?: { x: number; y: number; channel: number; value: number; low: number; high: number };
   tightness?: { widest_range: number; edge_share: number; largest_error?: number };
   detail?: { json: string; image?: PackedImage; plot?: Plot; steps?: StepRow[] };
 }
 interface Rule { id: string; topic: string; level: string; section: string; wording: string; no_case?: string }
-interface StoredFinding { what: string; when: string[]; smallest?: string; reproducer?: string }
+interface GridCell { with?: string[]; failing: number; passing: number }
+interface StoredFinding { what: string; when: string[]; grid?: GridCell[]; smallest?: string; reproducer?: string }
 /** `index` is its place among the stored findings, or -1 for cases that only warn or depart from the baseline. */
 interface Finding {
   kind: string; heading: string; tone: string; index: number; sentence: string; reason: string; rules: string[]; cases: string[];
 }
 interface Run {
   summary: {
-    verdict: string; explanation: string; stamps: string[]; findings: Finding[]; fingerprint: string[][];
+    verdict: string; conformance: string; conformance_text: string; gate_text: string; coverage_text: string; share: string;
+    is_partial: boolean; name: string; differently: string[]; advice: string[]; stamps: string[]; findings: Finding[]; fingerprint: string[][];
     title: string; program: string; rerun_out: string; paths: string; driver_arguments: string; judging_arguments: string;
   };
   results: {
     driver: { renderer: string; vendor: string; version: string; platform: string; library: string; api: string; bits: number[]; subpixel_bits: number };
-    run: { tool_version?: string; date?: string; command?: string; baseline?: string };
+    run: { tool_version?: string; date?: string; command?: string; baseline?: string; suite_size?: number; look?: { name: string; json: string } };
     rules: Rule[];
     findings: StoredFinding[];
     cases: CaseResult[];

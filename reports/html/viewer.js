@@ -18,8 +18,9 @@ function inspect(pixels, column, row) {
   const fog = pixels.fog(at);
   return [
     el("h3", {}, `Pixel (${image.origin[0] + column * image.stride}, ${image.origin[1] + row * image.stride})`),
-    table("", ["", "Driver", "Allowed", ""], rows),
-    el("p", {}, fog ? `Distance ${brief(fog.distance)}, factor ${fog.factor.toFixed(3)}` : flags & FLAG.undefined ? "The specification leaves this pixel undefined." : "No fog is due here."),
+    table("numbers", ["", "Driver", "Expected", ""], rows),
+    el("p", {}, fog ? `Distance ${brief(fog.distance)}, expected factor ${fog.factor.toFixed(3)}${fog.own === null ? "" : `, the driver's ${fog.own.toFixed(3)}`}`
+      : flags & FLAG.undefined ? "This pixel is not judged: it is undefined, masked or sky." : "No fog is due here."),
     flags & FLAG.edge ? el("p", { class: "soft" }, "On an edge, either side's colour is allowed. The nearer one is shown.") : null,
   ];
 }
@@ -27,15 +28,20 @@ function inspect(pixels, column, row) {
 /** Returns the pictures and the inspector. @param {Pixels} pixels @param {CaseResult} result */
 function viewer(pixels, result) {
   const { width, height, stride, bits } = pixels.image;
-  const start = result.worst ? [result.worst.x / stride, result.worst.y / stride] : [width / 2 - 1, height / 2 + 2];
+  const worst = result.worst ? [result.worst.x / stride, result.worst.y / stride] : pixels.worst();
+  const start = worst ?? [width / 2 - 1, height / 2 + 2];
   let column = 0;
   let row = 0;
+  let isHeld = false;
+  const toWorst = el("button", { id: "worst" }, "Worst pixel");
+  /** @type {Kind[][]} */
+  const kinds = [["reference"], ["driver"], ["difference"], ["reference", "driver"], ["control"]];
   const inspector = el("div", { class: "card", id: "inspector", "aria-live": "polite" });
   const zoom = el("select", { id: "zoom" }, [1, 2, 4, 8].map((times) => el("option", { value: times }, times === 1 ? "Fit" : `${times}×`)));
   const alpha = el("input", { type: "checkbox", id: "alpha" });
   alpha.checked = pixels.onlyAlphaIsWrong();
-  const wipe = el("input", { type: "range", id: "wipe", min: 0, max: 100, value: 50, "aria-label": "Wipe between reference and driver" });
-  const titles = ["Reference", "Driver", "Outside the allowed range", "Wipe: reference | driver"];
+  const wipe = el("input", { type: "range", id: "wipe", min: 0, max: 100, value: 50, "aria-label": "Wipe between expected and driver" });
+  const titles = ["Expected", "Driver", "Outside the expected range", "Wipe: expected | driver", ...(pixels.hasControl ? ["Control: fog off"] : [])];
   const sheets = titles.map(() => el("div", { class: "sheet" }));
   const cursors = titles.map(() => el("div", { class: "cursor" }));
   const panes = sheets.map((sheet, i) => el("div", { class: "pane", tabindex: 0, role: "group", "aria-label": `${titles[i]}; arrow keys move the inspected pixel` }, sheet));
@@ -50,13 +56,14 @@ function viewer(pixels, result) {
     replace(inspector, inspect(pixels, column, row));
   }
 
+  /** It runs over the part that is in view. */
   function applyWipe() {
-    sheets[3].querySelectorAll("canvas")[1].style.clipPath = `inset(0 0 0 ${wipe.value}%)`;
+    const { scrollLeft, clientWidth } = panes[3];
+    const share = clientWidth > 0 ? (scrollLeft + (clientWidth * Number(wipe.value)) / 100) / sheets[3].offsetWidth : Number(wipe.value) / 100;
+    sheets[3].querySelectorAll("canvas")[1].style.clipPath = `inset(0 0 0 ${100 * share}%)`;
   }
 
   function paint() {
-    /** @type {("reference" | "driver" | "difference")[][]} */
-    const kinds = [["reference"], ["driver"], ["difference"], ["reference", "driver"]];
     sheets.forEach((sheet, i) => replace(sheet, kinds[i].map((kind) => pixels.draw(kind, alpha.checked)), cursors[i]));
     applyWipe();
   }
@@ -70,13 +77,19 @@ function viewer(pixels, result) {
       const box = sheets[i].getBoundingClientRect();
       select(((event.clientX - box.left) / box.width) * width, ((box.bottom - event.clientY) / box.height) * height);
     };
-    pane.addEventListener("pointerdown", point);
-    pane.addEventListener("pointermove", point);
+    pane.addEventListener("pointerdown", (event) => {
+      const held = isHeld && `${column} ${row}`;
+      point(event);
+      isHeld = held !== `${column} ${row}`;
+    });
+    pane.addEventListener("pointermove", (event) => isHeld || point(event));
+    pane.addEventListener("scroll", applyWipe);
     pane.addEventListener("scroll", () => panes.forEach((other) => other.scrollTo(pane.scrollLeft, pane.scrollTop)));
     pane.addEventListener("keydown", (event) => {
       const move = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[event.key];
       if (!move) return;
       event.preventDefault();
+      isHeld = true;
       select(column + move[0], row + move[1]);
       showCursor();
     });
@@ -84,6 +97,12 @@ function viewer(pixels, result) {
   zoom.addEventListener("change", () => {
     for (const pane of panes) pane.style.height = `${pane.offsetHeight}px`;
     for (const sheet of sheets) sheet.style.width = `${100 * Number(zoom.value)}%`;
+    showCursor();
+    applyWipe();
+  });
+  toWorst.addEventListener("click", () => {
+    isHeld = true;
+    select(start[0], start[1]);
     showCursor();
   });
   alpha.addEventListener("change", paint);
@@ -93,8 +112,8 @@ function viewer(pixels, result) {
 
   const pictures = card(
     el("div", { class: "row screen-only" },
-      el("label", {}, "Zoom ", zoom), bits[3] > 0 && el("label", {}, alpha, " Show alpha"),
-      el("span", { class: "soft" }, "Point at a pixel, or use the arrow keys.", stride > 1 && ` One pixel in ${stride} each way is kept.`)),
+      el("label", {}, "Zoom ", zoom), bits[3] > 0 && el("label", {}, alpha, " Show alpha"), worst && toWorst,
+      el("span", { class: "soft" }, "Point at a pixel. Click to hold it, and again to let go; arrow keys move it.", stride > 1 && ` One pixel in ${stride} each way is kept.`)),
     el("div", { class: "panes" }, panes.map((pane, i) => el("figure", {}, el("figcaption", {}, titles[i]), pane, i === 3 && wipe))));
   return { pictures, inspector };
 }
