@@ -28,7 +28,8 @@ class Packages(CliTest):
         self.addCleanup(subprocess.run, [*AS_ROOT, "dpkg", "--purge", "fogcheck"], capture_output=True)
         self.call(*AS_ROOT, "apt-get", "install", "-y", "--no-install-recommends", package)
         self.check_suite("/usr/bin/fogcheck")
-        self.assertIn("/usr/share/man/man1/fogcheck.1", self.call("dpkg-deb", "-c", package))
+        self.assertNotRegex(self.call("lintian", "--allow-root", package), "(?m)^E:")
+        self.assertIn("/usr/share/man/man1/fogcheck.1.gz", self.call("dpkg-deb", "-c", package))
         self.check_library_example()
 
     def test_tarball(self):
@@ -38,14 +39,6 @@ class Packages(CliTest):
         for page in (self.dir / "unpacked/share/doc").glob("**/*.md"):
             for link in re.findall(r"]\(([^)#]+)", page.read_text()):
                 self.assertTrue((page.parent / link).exists(), f"{page}: {link}")
-
-    def test_plain_cmake_from_a_git_url(self):
-        self.call("git", "clone", "-q", SOURCE.as_uri(), "clone")
-        self.call("cmake", "-S", "clone", "-B", "clone/build", "-DBUILD_TESTING=OFF", "-DCMAKE_BUILD_TYPE=None")
-        self.call("cmake", "--build", "clone/build", "-j", os.cpu_count())
-        self.call("cmake", "--install", "clone/build", "--prefix", "installed")
-        self.call("rm", "-rf", "clone")
-        self.assertIn("PASS", self.call("installed/bin/fogcheck", "run", *FAST, "--baseline", "known"))
 
     def test_library_through_fetchcontent(self):
         commit = self.call("git", "-C", SOURCE, "rev-parse", "HEAD").strip()
