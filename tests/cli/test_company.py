@@ -1,4 +1,5 @@
 """Controls: what is wrong with fog off too is not blamed on fog, and excuses no fault in it."""
+import json
 import shutil
 
 from support import PROXY, CliTest, wall
@@ -13,6 +14,12 @@ def switched_off(name):
 
 
 class Company(CliTest):
+    def test_a_light_does_not_outlive_its_case(self):
+        self.fogcheck("reference", "--filter", "order.lighting-highlight", "--out", "scenes")
+        turned = {"name": "a", "with": ["directional_light"], "modelview": {"rotate": [180, 0, 1, 0]}, "projection": {"ortho": [-10, 10, -10, 10, 1, 100]},
+                  "fog": {"density": 0.03, "color": [0.2, 0.4, 0.6]}, "geometry": [{"rect": [-8, -8, 8, 8], "z": 20}]}
+        self.fogcheck("run", self.write("a.json", json.dumps(turned)), "scenes/order.lighting-highlight.json", "--jobs", 1, "--no-retry")
+
     def judge(self, behaviour, *cases, code):
         self.text = self.fogcheck("run", self.write_cases(*cases), *PROXY, "--no-retry", "--jobs", "1", env={"FOGCHECK_PROXY": behaviour}, code=code)
         return {name: (case["status"], case.get("outside_fog")) for name, case in self.cases().items()}

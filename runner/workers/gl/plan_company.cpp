@@ -76,15 +76,19 @@ class Planner::CompanyPlanner {
     enable(plane);
   }
 
-  /// A band across the picture fails it.
+  /// A band across the picture fails it, if it has one sample a pixel.
   void test_stencil() {
     call("glClear", GL(STENCIL_BUFFER_BIT));
-    call("glEnable", GL(SCISSOR_TEST));
-    call("glScissor", width / 2, 0, width / 8, height);
-    call("glClearStencil", 1);
-    call("glClear", GL(STENCIL_BUFFER_BIT));
-    call("glClearStencil", 0);
-    call("glDisable", GL(SCISSOR_TEST));
+    // Now and then llvmpipe's scissored clear reaches only the first sample, and a picture then differs from its
+    // control.
+    if (!planner_.scene_.has_samples()) {
+      call("glEnable", GL(SCISSOR_TEST));
+      call("glScissor", width / 2, 0, width / 8, height);
+      call("glClearStencil", 1);
+      call("glClear", GL(STENCIL_BUFFER_BIT));
+      call("glClearStencil", 0);
+      call("glDisable", GL(SCISSOR_TEST));
+    }
     enable(GL(STENCIL_TEST));
     call("glStencilFunc", GL(EQUAL), 0, 0xFF);
     undo("glStencilFunc", GL(ALWAYS), 0, 0xFF);
@@ -108,6 +112,9 @@ class Planner::CompanyPlanner {
     enable(which);
     call("glLightfv", which, GL(POSITION), floats(position));
     undo("glLightfv", which, GL(POSITION), floats({0, 0, 1, 0}));
+    // A position goes through the modelview matrix, which is still the scene's own by then.
+    undo("glLoadIdentity");
+    undo("glMatrixMode", GL(MODELVIEW));
     if (which.value == GL_LIGHT0) return;
     call("glLightfv", which, GL(DIFFUSE), floats({0.1, 0.2, 0.3, 1}));
     undo("glLightfv", which, GL(DIFFUSE), floats({0, 0, 0, 1}));
