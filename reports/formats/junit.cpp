@@ -35,7 +35,7 @@ void add_suite(pugi::xml_node root, const Results& results, const std::string& p
   std::map<const CaseResult*, std::string> leads;
   for (const auto& listing : summary.listings) {
     if (!listing.finding) continue;
-    const auto line = fmt::format("{} ({})", listing.sentence, counted(listing.cases.size(), "case"));
+    const auto line = fmt::format("{} ({})", listing.sentence, listing.size_text());
     property("finding", line);
     for (const auto* result : listing.cases) leads[result] += line + ". ";
   }

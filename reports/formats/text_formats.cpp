@@ -35,7 +35,7 @@ std::string rule_list(const std::vector<std::string>& rules) {
 /// A known one takes a line, and a new one all that is needed to start on it.
 std::vector<std::string> terminal_lines(const Results& results, const Listing& listing) {
   const auto& first = *listing.cases.front();
-  std::vector lines = {fmt::format("  * {} ({})", listing.sentence, counted(listing.cases.size(), "case"))};
+  std::vector lines = {fmt::format("  * {} ({})", listing.sentence, listing.size_text())};
   const auto add = [&](const std::string& text) { lines.push_back("      " + text); };
   if (!listing.is_new() && listing.finding) return lines;
   if (!listing.rules.empty() && listing.is_new())

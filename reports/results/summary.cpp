@@ -36,6 +36,7 @@ Listing listing_of(const Finding& finding, const Results& results,
   const auto known = std::ranges::find_if(deciding, &CaseResult::failed);
   if (std::ranges::any_of(deciding, breaks_gate, &CaseResult::status)) {
     listing.kind = is_outside ? Kind::NewOutside : Kind::New;
+    std::ranges::stable_partition(listing.cases, breaks_gate, &CaseResult::status);
   } else if (known != deciding.end()) {
     listing.kind = is_outside ? Kind::KnownOutside : Kind::Known;
     listing.reason = (*known)->baseline_note;
@@ -97,6 +98,13 @@ std::string driver_title(const Driver& driver) {
   if (!driver.version_text.empty()) title += ", " + driver.version_text;
   if (!driver.platform.empty()) title += ", through " + driver.platform;
   return title;
+}
+
+std::string Listing::size_text() const {
+  const auto breaking = static_cast<std::size_t>(std::ranges::count_if(cases, breaks_gate, &CaseResult::status));
+  const bool has_known = std::ranges::count(cases, Status::ExpectedFail, &CaseResult::status) > 0;
+  return counted(cases.size(), "case") +
+         (is_new() && has_known ? fmt::format(", {} of them new", grouped(breaking)) : "");
 }
 
 std::string Summary::counts_text() const {

@@ -22,6 +22,8 @@ struct Listing {
   const Finding* finding = nullptr;
 
   [[nodiscard]] bool is_new() const { return kind <= Kind::NewOutside; }
+  /// Such as "120 cases, 7 of them new".
+  [[nodiscard]] std::string size_text() const;
 };
 
 /// In the order in which reports list them.
