@@ -1,6 +1,6 @@
 """The manual's cases load, its commands run, and its links lead somewhere.
 
-A ```json block is a case file, saved under the name in its first line's comment. A ```sh block is run, in the order
+A ```json block is a case file or a look, saved under the name in its first line's comment. A ```sh block is run, in the order
 of the page, and a line of it may end in "# exits N". A ```text block is only shown.
 """
 import os
@@ -19,7 +19,9 @@ class Docs(CliTest):
         for page in PAGES:
             for kind, block in re.findall(r"^```(json|sh)\n(.*?)^```", page.read_text(), re.M | re.S):
                 if kind == "json":
-                    self.fogcheck("validate", self.write(re.match(r"// (\S+)", block)[1], block))
+                    name = re.match(r"// (\S+)", block)[1]
+                    file = self.write(name, block)
+                    self.fogcheck("validate", *(["lit.json", "--look", file] if name.endswith("look.json") else [file]))
                     continue
                 for line in block.splitlines():
                     code = re.search(r"# exits (\d)", line)
