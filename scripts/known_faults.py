@@ -53,6 +53,17 @@ def is_alike(first: str, second: str) -> bool:
     return all(abs(a - b) <= 1 for a, b in zip(*figures))
 
 
+def fault_text(fault: Json) -> str:
+    """A line for each key, and for each case."""
+    members = []
+    for key, value in fault.items():
+        text = json.dumps(value, ensure_ascii=False)
+        if isinstance(value, dict):
+            text = "{\n" + ",\n".join(f"        {json.dumps(name)}: {json.dumps(way)}" for name, way in value.items()) + "\n      }"
+        members.append(f'      "{key}": {text}')
+    return "    {\n" + ",\n".join(members) + "\n    }"
+
+
 class Family:
     def __init__(self, spills: list[Json]) -> None:
         self.features: dict[str, set[str]] = {}
@@ -113,9 +124,7 @@ class Family:
         schema = (SOURCE / "cases/case.schema.json").read_text()
         features = set(json.loads(re.findall(r'\["steps",[^]]*\]', schema)[0]))
         measured = ",\n".join(f"    {json.dumps(driver)}: {json.dumps(sorted(features - own))}" for driver, own in sorted(self.features.items(), key=lambda one: release_of(one[0])))
-        lines = lambda value: "{\n" + ",\n".join(f"        {json.dumps(name)}: {json.dumps(way)}" for name, way in value.items()) + "\n      }"
-        member = lambda key, value: f'      "{key}": {lines(value) if isinstance(value, dict) else json.dumps(value, ensure_ascii=False)}'
-        faults = ",\n".join("    {\n" + ",\n".join(member(*entry) for entry in fault.items()) + "\n    }" for fault in [*self.spills, *map(self.fault, sorted(self.seen))])
+        faults = ",\n".join(fault_text(fault) for fault in [*self.spills, *map(self.fault, sorted(self.seen))])
         return f'// Written by scripts/known_faults.py. docs/faults.md describes it.\n{{\n  "measured": {{\n{measured}\n  }},\n  "faults": [\n{faults}\n  ]\n}}\n'
 
 

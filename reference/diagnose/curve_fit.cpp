@@ -127,7 +127,7 @@ Fault fault_of(const Bias& bias, double k) {
                 group.state.params.set(Param::Density, curve.density);
                 group.state.params.set(Param::Start, curve.start);
                 group.state.params.set(Param::End, curve.end);
-                return sentence;
+                return Text(sentence);
               }};
   const auto over = [k](double (*change)(double, double), Interval value) {
     return hull(change(value.lo, k), change(value.hi, k));
@@ -190,7 +190,7 @@ void fit_range(const std::vector<FactorSample>& points, const FogCurve& asked, s
     if (!group.state.shows_fog() || group.state.curve() != asked) return Text();
     group.state.params.set(Param::Start, start);
     group.state.params.set(Param::End, end);
-    return sentence;
+    return Text(sentence);
   };
   faults.push_back({.id = "wrong-curve",
                     .rule = "EQ-LINEAR",

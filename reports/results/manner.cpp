@@ -35,8 +35,10 @@ std::optional<double> number_in(std::string_view text) {
 
 bool is_same_answer(const std::string& then, const std::string& now) {
   std::istringstream first(then), second(now);
-  for (std::string a, b;
-       static_cast<bool>(std::getline(first, a, '/')) | static_cast<bool>(std::getline(second, b, '/')); a = b = "") {
+  while (first || second) {
+    std::string a, b;
+    std::getline(first, a, '/');
+    std::getline(second, b, '/');
     const auto x = number_in(a), y = number_in(b);
     if (a != b && !(x && y && std::abs(*x - *y) <= code_step(8) * std::max(1.0, std::abs(*x)))) return false;
   }

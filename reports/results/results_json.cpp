@@ -37,126 +37,155 @@ constexpr Token skippers[] = {word("feature", SkippedBy::Feature), word("functio
 constexpr Token blames[] = {word("fog", Blame::Fog), word("other", Blame::Other)};
 
 // One list of fields for each record serves both directions.
-template <class Visit, class T>
-void fields(Visit& field, T& value) {
-  using Plain = std::remove_const_t<T>;
-  if constexpr (std::is_same_v<Plain, CaseResult>) {
-    field("status", value.status);
-    field("outcome", value.outcome);
-    field("seconds", value.seconds);
-    field("description", value.description);
-    field("message", value.message);
-    field("warning", value.warning);
-    field("outside_fog", value.outside_fog);
-    field("conditions", value.conditions);
-    field("baseline_note", value.baseline_note);
-    field("skipped_by", value.skipped_by);
-    field("manner", value.manner);
-    field("bits", value.bits);
-    field("signature", value.signature);
-    field("diagnosis", value.diagnosis);
-    field("causes", value.evidence.causes);
-    field("symptoms", value.evidence.symptoms);
-    field("models", value.models);
-    field("notes", value.notes);
-    field("undefined_as", value.undefined_as);
-    field("log", value.log);
-    field("tolerance", value.tolerance);
-    if (!std::is_const_v<T> || value.masked_share > 0) field("masked_share", value.masked_share);
-    field("bad_pixels", value.bad_pixels);
-    field("worst", value.worst);
-    field("tightness", value.tightness);
-    field("equation", value.equation);
-    field("hint", value.hint);
-  } else if constexpr (std::is_same_v<Plain, Finding>) {
-    field("what", value.what);
-    field("when", value.when);
-    field("blame", value.blame);
-    field("cases", value.cases);
-    field("id", value.id);
-    field("fitted", value.fitted);
-    field("general", value.general);
-    field("rule", value.rule);
-    field("hint", value.hint);
-    field("grid", value.grid);
-    field("smallest", value.smallest);
-    field("reproducer", value.reproducer);
-  } else if constexpr (std::is_same_v<Plain, GridCell>) {
-    field("with", value.with);
-    field("failing", value.failing);
-    field("passing", value.passing);
-  } else if constexpr (std::is_same_v<Plain, UsedLook>) {
-    field("name", value.name);
-    field("source", value.source);
-    field("json", value.json);
-  } else if constexpr (std::is_same_v<Plain, SuggestedLook>) {
-    field("json", value.json);
-    field("mended", value.mended);
-    field("failures", value.failures);
-  } else if constexpr (std::is_same_v<Plain, Cause>) {
-    field("id", value.id);
-    field("sentence", value.sentence);
-    field("fitted", value.fitted);
-    field("curve", value.curve);
-    field("breadth", value.breadth);
-  } else if constexpr (std::is_same_v<Plain, std::pair<double, double>>) {
-    field("distance", value.first);
-    field("factor", value.second);
-  } else if constexpr (std::is_same_v<Plain, BadPixel>) {
-    field("x", value.x);
-    field("y", value.y);
-    field("channel", value.channel);
-    field("value", value.value);
-    field("low", value.allowed.lo);
-    field("high", value.allowed.hi);
-  } else if constexpr (std::is_same_v<Plain, Tightness>) {
-    field("widest_range", value.widest_range);
-    field("typical_range", value.typical_range);
-    field("edge_share", value.edge_share);
-    field("largest_error", value.largest_error);
-  } else if constexpr (std::is_same_v<Plain, Rule>) {
-    field("id", value.id);
-    field("topic", value.topic);
-    field("level", value.level);
-    field("section", value.section);
-    field("wording", value.wording);
-    field("no_case", value.no_case);
-  } else {
-    static_assert(std::is_same_v<Plain, RunInfo>);
-    field("tool_version", value.tool_version);
-    field("date", value.date);
-    field("command", value.command);
-    field("program", value.program);
-    field("directory", value.directory);
-    field("out", value.out);
-    if (!std::is_const_v<T> || value.thorough) field("thorough", value.thorough);
-    field("paths", value.paths);
-    field("driver_options", value.driver_options);
-    field("environment", value.environment);
-    field("filters", value.filters);
-    field("excludes", value.excludes);
-    field("pictures", value.pictures);
-    if (!std::is_const_v<T> || value.feasible_pairs > 0) field("feasible_pairs", value.feasible_pairs);
-    field("strict", value.strict);
-    field("tolerance", value.tolerance);
-    field("model", value.model);
-    field("look", value.look);
-    field("baseline", value.baseline);
-    field("baseline_limits", value.baseline_limits);
-    field("mended", value.mended);
-    field("known_family", value.known_family);
-    field("flakes", value.flakes);
-    field("skips", value.skips);
-    field("inputs", value.inputs);
-    field("driver_remarks", value.driver_remarks);
-    if (!std::is_const_v<T> || value.suite_size > 0) field("suite_size", value.suite_size);
-    field("shards", value.shards);
-    field("shard_count", value.shard_count);
-    field("selection", value.selection);
-    field("incomplete", value.incomplete);
-    if (!value.incomplete.empty()) field("lacks_only_shards", value.lacks_only_shards);
-    field("seconds", value.seconds);
-  }
+template <class T, class Record>
+concept Is = std::same_as<std::remove_const_t<T>, Record>;
+
+template <Is<CaseResult> T>
+void fields(auto& field, T& value) {
+  field("status", value.status);
+  field("outcome", value.outcome);
+  field("seconds", value.seconds);
+  field("description", value.description);
+  field("message", value.message);
+  field("warning", value.warning);
+  field("outside_fog", value.outside_fog);
+  field("conditions", value.conditions);
+  field("baseline_note", value.baseline_note);
+  field("skipped_by", value.skipped_by);
+  field("manner", value.manner);
+  field("bits", value.bits);
+  field("signature", value.signature);
+  field("diagnosis", value.diagnosis);
+  field("causes", value.evidence.causes);
+  field("symptoms", value.evidence.symptoms);
+  field("models", value.models);
+  field("notes", value.notes);
+  field("undefined_as", value.undefined_as);
+  field("log", value.log);
+  field("tolerance", value.tolerance);
+  if (!std::is_const_v<T> || value.masked_share > 0) field("masked_share", value.masked_share);
+  field("bad_pixels", value.bad_pixels);
+  field("worst", value.worst);
+  field("tightness", value.tightness);
+  field("equation", value.equation);
+  field("hint", value.hint);
+}
+
+template <Is<Finding> T>
+void fields(auto& field, T& value) {
+  field("what", value.what);
+  field("when", value.when);
+  field("blame", value.blame);
+  field("cases", value.cases);
+  field("id", value.id);
+  field("fitted", value.fitted);
+  field("general", value.general);
+  field("rule", value.rule);
+  field("hint", value.hint);
+  field("grid", value.grid);
+  field("smallest", value.smallest);
+  field("reproducer", value.reproducer);
+}
+
+template <Is<GridCell> T>
+void fields(auto& field, T& value) {
+  field("with", value.with);
+  field("failing", value.failing);
+  field("passing", value.passing);
+}
+
+template <Is<UsedLook> T>
+void fields(auto& field, T& value) {
+  field("name", value.name);
+  field("source", value.source);
+  field("json", value.json);
+}
+
+template <Is<SuggestedLook> T>
+void fields(auto& field, T& value) {
+  field("json", value.json);
+  field("mended", value.mended);
+  field("failures", value.failures);
+}
+
+template <Is<Cause> T>
+void fields(auto& field, T& value) {
+  field("id", value.id);
+  field("sentence", value.sentence);
+  field("fitted", value.fitted);
+  field("curve", value.curve);
+  field("breadth", value.breadth);
+}
+
+template <Is<std::pair<double, double>> T>
+void fields(auto& field, T& value) {
+  field("distance", value.first);
+  field("factor", value.second);
+}
+
+template <Is<BadPixel> T>
+void fields(auto& field, T& value) {
+  field("x", value.x);
+  field("y", value.y);
+  field("channel", value.channel);
+  field("value", value.value);
+  field("low", value.allowed.lo);
+  field("high", value.allowed.hi);
+}
+
+template <Is<Tightness> T>
+void fields(auto& field, T& value) {
+  field("widest_range", value.widest_range);
+  field("typical_range", value.typical_range);
+  field("edge_share", value.edge_share);
+  field("largest_error", value.largest_error);
+}
+
+template <Is<Rule> T>
+void fields(auto& field, T& value) {
+  field("id", value.id);
+  field("topic", value.topic);
+  field("level", value.level);
+  field("section", value.section);
+  field("wording", value.wording);
+  field("no_case", value.no_case);
+}
+
+template <Is<RunInfo> T>
+void fields(auto& field, T& value) {
+  field("tool_version", value.tool_version);
+  field("date", value.date);
+  field("command", value.command);
+  field("program", value.program);
+  field("directory", value.directory);
+  field("out", value.out);
+  if (!std::is_const_v<T> || value.thorough) field("thorough", value.thorough);
+  field("paths", value.paths);
+  field("driver_options", value.driver_options);
+  field("environment", value.environment);
+  field("filters", value.filters);
+  field("excludes", value.excludes);
+  field("pictures", value.pictures);
+  if (!std::is_const_v<T> || value.feasible_pairs > 0) field("feasible_pairs", value.feasible_pairs);
+  field("strict", value.strict);
+  field("tolerance", value.tolerance);
+  field("model", value.model);
+  field("look", value.look);
+  field("baseline", value.baseline);
+  field("baseline_limits", value.baseline_limits);
+  field("mended", value.mended);
+  field("known_family", value.known_family);
+  field("flakes", value.flakes);
+  field("skips", value.skips);
+  field("inputs", value.inputs);
+  field("driver_remarks", value.driver_remarks);
+  if (!std::is_const_v<T> || value.suite_size > 0) field("suite_size", value.suite_size);
+  field("shards", value.shards);
+  field("shard_count", value.shard_count);
+  field("selection", value.selection);
+  field("incomplete", value.incomplete);
+  if (!value.incomplete.empty()) field("lacks_only_shards", value.lacks_only_shards);
+  field("seconds", value.seconds);
 }
 
 template <class T>

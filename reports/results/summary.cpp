@@ -15,6 +15,7 @@ std::vector<std::string> rules_of(const Listing& listing) {
   for (const auto* result : listing.cases)
     if (!result->rule.empty() && result->outcome && result->outside_fog.empty()) ++per_rule[result->rule];
   std::vector<std::string> rules;
+  rules.reserve(per_rule.size());
   for (const auto& [rule, count] : per_rule) rules.push_back(rule);
   std::ranges::stable_sort(rules, std::greater(), [&](const std::string& rule) {
     return std::pair(listing.finding && rule == listing.finding->rule, per_rule[rule]);

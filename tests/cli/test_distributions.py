@@ -7,7 +7,7 @@ from pathlib import Path
 from support import FAST, SOURCE, CliTest
 
 AS_ROOT = [] if os.geteuid() == 0 else ["sudo"]
-NEWEST = """gxx cmake ninja pkg-config nlohmann_json fmt glm libhwy cli11 libpng zlib pugixml openexr re2 taocpp-pegtl tinyobjloader
+NEWEST = """gxx cmake ninja pkg-config nlohmann_json fmt glm libhwy cli11 libpng zlib pugixml openexr re2 tinyobjloader
             libegl-devel libgl-devel""".split()
 
 
@@ -27,6 +27,9 @@ class Distributions(CliTest):
         if not (prefix / "bin/g++").exists():
             self.call("micromamba", "create", "-y", "-q", "-p", prefix, "--override-channels", "-c", "conda-forge", *NEWEST)
         env = {"PATH": f"{prefix}/bin:{os.environ['PATH']}", "CC": "gcc", "CXX": "g++"}
+        # conda-forge lacks PEGTL, which is only headers.
+        for folder in ("include/tao", "share/pegtl"):
+            shutil.copytree(Path("/usr") / folder, prefix / folder, dirs_exist_ok=True)
         self.call("git", "clone", "-q", SOURCE.as_uri(), "clone")
         text = self.call("cmake", "-S", "clone", "-B", "clone/build", "-G", "Ninja", "-DBUILD_TESTING=OFF", "-DCMAKE_BUILD_TYPE=None",
                          f"-DCMAKE_PREFIX_PATH={prefix}", f"-DCMAKE_INSTALL_RPATH={prefix}/lib", "-DCMAKE_IGNORE_PREFIX_PATH=/usr;/", env=env)

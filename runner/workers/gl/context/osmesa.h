@@ -6,17 +6,17 @@ static struct {
   OSMesaContext context, spare;
   GLenum type;
   int width, height;
-  unsigned char *pixels; /* Bottom row first. Colour indices are read from here. */
+  unsigned char* pixels; /* Bottom row first. Colour indices are read from here. */
   unsigned char spare_pixel[4];
 } osmesa;
 
-static void *osmesa_proc_address(const char *function) { return (void *)OSMESA(OSMesaGetProcAddress)(function); }
+static void* osmesa_proc_address(const char* function) { return (void*)OSMESA(OSMesaGetProcAddress)(function); }
 
 static void osmesa_open(void) {}
 
 static void osmesa_resize(int width, int height) {
   /* OSMesa may flush into the old memory as it lets go of it. */
-  unsigned char *fresh = (unsigned char *)calloc((size_t)width * (size_t)height, 4);
+  unsigned char* fresh = (unsigned char*)calloc((size_t)width * (size_t)height, 4);
   if (!OSMESA(OSMesaMakeCurrent)(osmesa.context, fresh, osmesa.type, width, height))
     give_up("OSMesa refused to make its context current. Try a smaller picture, or --driver egl.");
   free(osmesa.pixels);
@@ -43,4 +43,5 @@ static void osmesa_use_spare_context(int spare) {
     give_up("OSMesa refused a second context.");
 }
 
-static const struct platform osmesa_platform = {"osmesa", osmesa_open, osmesa_new_context, osmesa_resize, osmesa_use_spare_context, osmesa_proc_address};
+static const struct platform osmesa_platform = {
+    "osmesa", osmesa_open, osmesa_new_context, osmesa_resize, osmesa_use_spare_context, osmesa_proc_address};
