@@ -13,7 +13,7 @@ foreach(header cases/scene/case.hpp cases/scene/company.hpp cases/scene/company_
   install(FILES ${header} DESTINATION include/fogcheck/${folder})
 endforeach()
 install(DIRECTORY cases/suite cases/known DESTINATION ${FOGCHECK_DATA_DIR})
-install(FILES cases/case.schema.json cases/rules.json DESTINATION ${FOGCHECK_DATA_DIR})
+install(FILES cases/case.schema.json cases/looks.json cases/rules.json DESTINATION ${FOGCHECK_DATA_DIR})
 configure_package_config_file(cmake/fogcheckConfig.cmake.in fogcheckConfig.cmake
   INSTALL_DESTINATION "${package_dir}" PATH_VARS FOGCHECK_DATA_DIR)
 write_basic_package_version_file(fogcheckConfigVersion.cmake COMPATIBILITY SameMinorVersion)

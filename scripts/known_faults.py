@@ -9,10 +9,12 @@ import json
 import re
 import sys
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 Json = dict[str, Any]
+Seen = dict[str, dict[str, list[str]]]  # The ways in which it failed, by driver and case.
 SOURCE = Path(__file__).resolve().parents[1]
 FAILING = ("Fail", "Crash", "Timeout", "Flake")
 PICTURE = re.compile(r" ?worst=(\d+) means=(\w+)")
@@ -60,7 +62,7 @@ def fault_text(fault: Json) -> str:
         text = json.dumps(value, ensure_ascii=False)
         if isinstance(value, dict):
             text = "{\n" + ",\n".join(f"        {json.dumps(name)}: {json.dumps(way)}" for name, way in value.items()) + "\n      }"
-        members.append(f'      "{key}": {text}')
+        members += [f'      "{key}": {text}'] if value else []
     return "    {\n" + ",\n".join(members) + "\n    }"
 
 
@@ -69,12 +71,14 @@ class Family:
         self.features: dict[str, set[str]] = {}
         self.held: dict[str, set[str]] = defaultdict(set)
         self.spills = spills
-        self.seen: dict[str, dict[str, dict[str, list[str]]]] = defaultdict(lambda: defaultdict(dict))  # By reason, driver and case.
+        self.skips: set[str] = set()
+        self.seen: dict[str, Seen] = defaultdict(lambda: defaultdict(dict))  # By reason.
         self.findings: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
 
     def add(self, results: Json) -> None:
         driver = name_of(results["driver"])
         self.features[driver] = set(results["driver"]["features"])
+        self.skips.update(case["name"] for case in results["cases"] if case.get("skipped_by") in ("renderer", "function"))
         findings = {name: finding for finding in reversed(results["findings"]) for name in finding["cases"]}
         for case in results["cases"]:
             name, outcome = case["name"], case.get("outcome", "Skip")
@@ -100,32 +104,46 @@ class Family:
                     for name in fault.get("flaky", []):
                         self.seen[fault["reason"]][driver][name] = ["Flake"]
 
-    def fault(self, reason: str) -> Json:
-        seen = self.seen[reason]
+    def is_flaky(self, driver: str, name: str, ways: list[str]) -> bool:
+        return "Flake" in ways or name in self.held[driver] or not all(is_alike(ways[0], way) for way in ways)
+
+    def head(self, reason: str, seen: Seen) -> Json:
         releases = sorted((driver.split()[0] for driver in seen), key=release_of)
         fault: Json = {"reason": reason, "from": releases[0], "to": releases[-1]}
-        fault["not_on"] = [driver for driver in sorted(self.features) if driver not in seen and is_on(fault, driver)]
+        return {**fault, "not_on": [driver for driver in sorted(self.features) if driver not in seen and is_on(fault, driver)]}
+
+    def steady_fault(self, reason: str, seen: Seen) -> Json:
+        fault = self.head(reason, seen)
         for finding, _ in self.findings[reason].most_common(1):
             if finding and not reason.startswith("Not settled") and (finding[1:] or finding[0] not in ("not-applied", "full-fog", "nothing-drawn")):
                 fault.update(cause=finding[0], when=list(finding[1:]))
-        fault.update(flaky=[], cases={}, on_some={})
+        fault.update(cases={}, on_some={})
         for name in sorted({name for cases in seen.values() for name in cases}):
-            own = {driver: cases[name] for driver, cases in seen.items() if name in cases}
-            if any("Flake" in ways or name in self.held[driver] or not all(is_alike(ways[0], way) for way in ways) for driver, ways in own.items()):
-                fault["flaky"].append(name)
-                continue
             ways: list[str] = []
-            for way, *_ in own.values():
+            for way in (cases[name][0] for cases in seen.values() if name in cases):
                 ways += [] if any(is_alike(way, other) for other in ways) else [way]
             fault["on_some" if any(name in self.held[driver] for driver in seen) else "cases"][name] = ways if ways[1:] else ways[0]
-        return {key: value for key, value in fault.items() if value}
+        return fault
+
+    def faults(self) -> Iterator[Json]:
+        """Flaky cases get an entry of their own, so that they are still held to their manner on the other drivers."""
+        yield from self.spills
+        for reason, seen in sorted(self.seen.items()):
+            parts: dict[bool, Seen] = {False: defaultdict(dict), True: defaultdict(dict)}
+            for driver, cases in seen.items():
+                for name, ways in cases.items():
+                    parts[self.is_flaky(driver, name, ways)][driver][name] = ways
+            if parts[False]:
+                yield self.steady_fault(reason, parts[False])
+            if parts[True]:
+                yield {**self.head(reason, parts[True]), "flaky": sorted({name for cases in parts[True].values() for name in cases})}
 
     def text(self) -> str:
         schema = (SOURCE / "cases/case.schema.json").read_text()
         features = set(json.loads(re.findall(r'\["steps",[^]]*\]', schema)[0]))
         measured = ",\n".join(f"    {json.dumps(driver)}: {json.dumps(sorted(features - own))}" for driver, own in sorted(self.features.items(), key=lambda one: release_of(one[0])))
-        faults = ",\n".join(fault_text(fault) for fault in [*self.spills, *map(self.fault, sorted(self.seen))])
-        return f'// Written by scripts/known_faults.py. docs/faults.md describes it.\n{{\n  "measured": {{\n{measured}\n  }},\n  "faults": [\n{faults}\n  ]\n}}\n'
+        faults = ",\n".join(fault_text(fault) for fault in self.faults())
+        return f'// Written by scripts/known_faults.py. docs/faults.md describes it.\n{{\n  "measured": {{\n{measured}\n  }},\n  "skips": {json.dumps(sorted(self.skips))},\n  "faults": [\n{faults}\n  ]\n}}\n'
 
 
 def main() -> None:

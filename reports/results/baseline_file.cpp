@@ -48,7 +48,7 @@ class ListReader {
     }
     for (auto& [name, entry] : baseline_.entries)
       if (const auto manner = manners_.find(name); manner != manners_.end()) entry.manner = manner->second;
-    if (baseline_.features) baseline_.skipped = std::move(skipped_);
+    
     return std::move(baseline_);
   }
 
@@ -80,7 +80,7 @@ class ListReader {
     if (kind == "has" && !baseline_.features) baseline_.features.emplace();
     while (words >> word) {
       if (kind == "has") baseline_.features->insert(word);
-      if (kind == "skips") skipped_.insert(word);
+      if (kind == "skips") baseline_.skipped.insert(word);
     }
   }
 
@@ -119,7 +119,7 @@ class ListReader {
 
   Baseline baseline_;
   std::map<std::string, Manner> manners_;
-  std::set<std::string> skipped_;
+  
   std::string reason_;
   bool in_comment_ = false, has_rows_ = false;
 };

@@ -80,7 +80,8 @@ class Family {
   [[nodiscard]] Baseline baseline() const {
     Baseline baseline{.is_shipped = true, .is_measured = own_.has_value()};
     if (own_ || nearest_) baseline.features = (own_ ? own_ : nearest_)->features;
-    for (const auto& fault : file_.at("faults").items())
+    for (auto& name : texts_of(file_.find("skips"))) baseline.skipped.insert(std::move(name));
+for (const auto& fault : file_.at("faults").items())
       if (may_have(fault)) add(fault, baseline);
     return baseline;
   }
