@@ -14,6 +14,8 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
   option(BUILD_TESTING "Build the tests" ON)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  # It halves a whole build. Turn it off for quicker rebuilds while you edit.
+  option(CMAKE_UNITY_BUILD "Compile several files at a time" ON)
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)

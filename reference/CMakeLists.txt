@@ -24,3 +24,5 @@ target_link_libraries(fogcheck_reference PUBLIC fogcheck_cases
   PRIVATE fmt::fmt hwy::hwy Threads::Threads "$<BUILD_INTERFACE:glm::glm>")
 # Neither flag changes a result; they let the compiler inline square roots and roundings.
 target_compile_options(fogcheck_reference PRIVATE -fno-math-errno -fno-trapping-math)
+# Highway includes this file again for each instruction set.
+set_source_files_properties(fog/lane_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

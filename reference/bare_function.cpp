@@ -9,7 +9,7 @@
 namespace fogcheck {
 namespace {
 
-constexpr int steps = 1024;
+constexpr int samples = 1024;
 // Not 0 and 1, so that a factor which is not clamped shows.
 constexpr double paint = 0.9, haze = 0.1;
 
@@ -17,7 +17,7 @@ constexpr double paint = 0.9, haze = 0.1;
 Case ramp_for(const Fog& fog, double farthest) {
   const Json json = {
       {"name", "function"},
-      {"size", {steps, 1}},
+      {"size", {samples, 1}},
       {"projection", {{"ortho", {-1, 1, -1, 1, -farthest, 2 * farthest}}}},
       {"fog",
        {{"mode", fog.mode},
@@ -34,7 +34,7 @@ Case ramp_for(const Fog& fog, double farthest) {
 std::vector<double> distances_for(const Fog& fog, double farthest) {
   constexpr int octaves = 12;
   std::vector<double> distances = {std::abs(fog.start), std::abs(fog.end)};
-  for (int i = 0; i <= steps; ++i) distances.push_back(farthest * i / steps);
+  for (int i = 0; i <= samples; ++i) distances.push_back(farthest * i / samples);
   for (int i = -4 * octaves; i <= 4 * octaves; ++i) distances.push_back(farthest * std::exp2(i / 4.0));
   for (auto& distance : distances) distance = static_cast<float>(distance);
   return distances;
@@ -42,10 +42,10 @@ std::vector<double> distances_for(const Fog& fog, double farthest) {
 
 /// The line of explain() that names a cause, for the function drawn on the wall.
 std::string cause_line(const Case& ramp, double farthest, const FogFunction& function, const JudgeOptions& options) {
-  Image image{steps, 1, Image::Sample::U8, {8, 8, 8, 0}};
+  Image image{samples, 1, Image::Sample::U8, {8, 8, 8, 0}};
   image.bytes.resize(image.byte_count());
-  for (int x = 0; x < steps; ++x) {
-    const double grey = std::lerp(haze, paint, function((x + 0.5) / steps * farthest));
+  for (int x = 0; x < samples; ++x) {
+    const double grey = std::lerp(haze, paint, function((x + 0.5) / samples * farthest));
     image.set(x, 0, {grey, grey, grey, 1});
   }
   const auto text = explain(ramp, image, options).text;

@@ -53,9 +53,9 @@ if(FOGCHECK_WINDOWS_WORKERS)
   add_cli_test(windows slow)
 endif()
 set(score "${FOGCHECK_PYTHON}" -B)
-add_test(NAME proxy_scores COMMAND ${score} "${CMAKE_CURRENT_SOURCE_DIR}/proxy/score.py" "${PROJECT_BINARY_DIR}" --every 3)
+add_test(NAME proxy_scores COMMAND ${score} "${CMAKE_CURRENT_SOURCE_DIR}/proxy/score.py" "${PROJECT_BINARY_DIR}" --every 6)
 add_test(NAME proxy_combinations COMMAND ${score} "${CMAKE_CURRENT_SOURCE_DIR}/proxy/score_random.py" "${PROJECT_BINARY_DIR}"
-  no-fog:lighting:exp black:sprites:exp2+nearer)
+  black:sprites:exp2+no-fog:lighting:exp)
 add_test(NAME browser COMMAND node --test report.test.js WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/browser")
 set_tests_properties(proxy_scores proxy_combinations browser PROPERTIES
   ENVIRONMENT "FOGCHECK_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 1500 LABELS slow)

@@ -15,7 +15,7 @@ constexpr std::pair<const char*, std::string Driver::*> texts[] = {{"renderer", 
                                                                    {"version", &Driver::version_text},
                                                                    {"platform", &Driver::platform},
                                                                    {"library", &Driver::library}};
-constexpr std::pair<const char*, int Driver::*> integers[] = {
+constexpr std::pair<const char*, int Driver::*> whole_members[] = {
     {"api_version", &Driver::version},           {"subpixel_bits", &Driver::subpixel_bits},
     {"max_point_size", &Driver::max_point_size}, {"max_line_width", &Driver::max_line_width},
     {"max_stride", &Driver::max_stride},         {"max_temporaries", &Driver::max_temporaries}};
@@ -25,7 +25,7 @@ constexpr std::pair<const char*, int Driver::*> integers[] = {
 std::vector<std::string_view> driver_keys() {
   std::vector<std::string_view> keys = {"api", "bits", "depth_bits", "features", "initial_distance"};
   for (const auto& [key, member] : texts) keys.emplace_back(key);
-  for (const auto& [key, member] : integers) keys.emplace_back(key);
+  for (const auto& [key, member] : whole_members) keys.emplace_back(key);
   return keys;
 }
 
@@ -33,7 +33,7 @@ Json write_driver(const Driver& driver) {
   auto out = Json::object();
   for (const auto& [key, member] : texts) out[key] = driver.*member;
   out["api"] = find_token(apis, static_cast<int>(driver.api))->name;
-  for (const auto& [key, member] : integers) out[key] = driver.*member;
+  for (const auto& [key, member] : whole_members) out[key] = driver.*member;
   out["bits"] = driver.bits;
   if (driver.depth_bits) out["depth_bits"] = *driver.depth_bits;
   out["features"] = driver.features;
@@ -56,7 +56,7 @@ Driver read_driver(const Node& node) {
   driver.renderer = node.at("renderer").text();
   for (const auto& [key, member] : texts)
     if (const auto value = node.find(key)) driver.*member = value->text();
-  for (const auto& [key, member] : integers)
+  for (const auto& [key, member] : whole_members)
     if (const auto value = node.find(key)) driver.*member = value->integer(0, INT_MAX);
   node.read_token("api", apis, driver.api);
   node.read_token("initial_distance", tokens::distances, driver.initial_distance);

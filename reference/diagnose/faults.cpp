@@ -11,10 +11,10 @@ namespace fogcheck {
 namespace {
 
 using Text = std::string;
-using When = std::function<bool(const Group&)>;
+using GroupTest = std::function<bool(const Group&)>;
 using Misread = std::function<void(ParamValues&)>;
 
-using enum Cause::Breadth;
+using Cause::Breadth::Curve, Cause::Breadth::Specific, Cause::Breadth::Symptom;
 
 /// A row's id, its rule and its sentence.
 struct Name {
@@ -30,15 +30,15 @@ bool is_under_look(const Group& group) { return group.traits.has_look; }
 bool is_image(const Group& group) { return group.raster != nullptr; }
 bool has_option(const Group& group) { return !group.state.program.fog_options.empty(); }
 bool sums(const Group& g) { return g.state.params.on(Param::ColorSum) || g.state.params.on(Param::SeparateSpecular); }
-When is_on(Param param) {
+GroupTest is_on(Param param) {
   return [=](const Group& g) { return g.state.params.on(param); };
 }
-When has_mode(int mode) {
+GroupTest has_mode(int mode) {
   return [=](const Group& g) { return g.state.curve().mode() == mode; };
 }
 
 /// A mistake in the fogged groups that meet a condition.
-Fault in_state(Name name, When when, std::function<void(State&)> change, Cause::Breadth breadth = Specific) {
+Fault in_state(Name name, GroupTest when, std::function<void(State&)> change, Cause::Breadth breadth = Specific) {
   return {name.id,
           name.rule,
           [sentence = std::move(name.sentence), when = std::move(when), change = std::move(change)](Group& group) {
@@ -50,11 +50,11 @@ Fault in_state(Name name, When when, std::function<void(State&)> change, Cause::
           breadth};
 }
 
-Fault in_params(Name name, When when, Misread change) {
+Fault in_params(Name name, GroupTest when, Misread change) {
   return in_state(std::move(name), std::move(when), [change = std::move(change)](State& s) { change(s.params); });
 }
 
-Fault in_law(Name name, When when, Bend bend, Cause::Breadth breadth = Specific) {
+Fault in_law(Name name, GroupTest when, Bend bend, Cause::Breadth breadth = Specific) {
   auto fault = in_state(std::move(name), std::move(when), [](State&) {}, breadth);
   fault.bend = std::move(bend);
   return fault;
@@ -117,7 +117,7 @@ Fault wrong_mode(const Token& drawn, const Token& asked, std::string_view rule, 
   return fault;
 }
 
-Fault wrong_density(Name name, When when, double (*actual)(double)) {
+Fault wrong_density(Name name, GroupTest when, double (*actual)(double)) {
   name.sentence = "density acts as " + name.sentence;
   return in_params(
       std::move(name), [when = std::move(when)](const Group& g) { return !uses_range(g) && when(g); },
@@ -311,7 +311,7 @@ std::vector<Fault> distance_faults() {
   const auto sourced = [](const Group& g, int source) {
     return g.state.params.choice(Param::Source) == source && g.state.program.vertex == VertexStage::Fixed;
   };
-  const When has_coord = [](const Group& group) { return has_given_distance(group); };
+  const GroupTest has_coord = [](const Group& group) { return has_given_distance(group); };
   const Name absolute{"coord-absolute", {}, "the absolute value of the fog coordinate was used"};
   return {
       in_law(absolute, has_coord, before_factor([](const FogCurve&, Interval c) { return abs(c); })),

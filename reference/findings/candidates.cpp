@@ -7,15 +7,15 @@
 namespace fogcheck {
 namespace {
 
-using enum Cause::Breadth;
-
 bool is_of_answers(const Lead& lead) { return *lead.cause.explains.begin() != picture_part; }
 
 std::size_t symptom_count(const Docket& docket, const Lead& lead) {
-  return lead.is_bare && lead.cause.breadth != Symptom ? 0 : docket.trials[lead.trial]->diagnosis.symptoms.size();
+  return lead.is_bare && lead.cause.breadth != Cause::Breadth::Symptom
+             ? 0
+             : docket.trials[lead.trial]->diagnosis.symptoms.size();
 }
 
-bool is_named(const Cause& cause) { return !cause.fitted && cause.predict && cause.breadth != Symptom; }
+bool is_named(const Cause& cause) { return !cause.fitted && cause.predict && cause.breadth != Cause::Breadth::Symptom; }
 
 }  // namespace
 
@@ -94,10 +94,10 @@ bool is_convincing(const Docket& docket, const std::vector<const Lead*>& leads) 
   bool is_shown = false;
   for (const auto* lead : leads) {
     const auto& own = docket.trials[lead->trial]->diagnosis.symptoms;
-    if (is_of_answers(*lead) || lead->cause.breadth == Symptom) return true;
+    if (is_of_answers(*lead) || lead->cause.breadth == Cause::Breadth::Symptom) return true;
     // A bare image can bear out a cause that others show, but tells nothing of a curve.
     if (lead->is_bare) {
-      if (lead->cause.breadth != Curve && !own.empty()) symptoms.insert(own.front());
+      if (lead->cause.breadth != Cause::Breadth::Curve && !own.empty()) symptoms.insert(own.front());
       continue;
     }
     if (own.size() >= convincing_symptoms) return true;
@@ -126,7 +126,8 @@ bool accounts_for_enough(const Docket& docket, const Cause& cause, const When& w
   const auto touched = docket.touched_by(*cause.fault, when);
   if (least_share * fitting >= touched.size()) return true;
   // It can touch little, and nothing at all speaks against it.
-  if (when.size() == 0 && cause.breadth == Specific && !cause.fitted && rare * touched.size() < docket.trials.size())
+  if (when.size() == 0 && cause.breadth == Cause::Breadth::Specific && !cause.fitted &&
+      rare * touched.size() < docket.trials.size())
     return true;
   // Nothing can be fitted to some pictures, which it may predict all the same.
   std::size_t predicted = 0;
@@ -148,7 +149,7 @@ bool accounts_for_enough(const Docket& docket, const Cause& cause, const When& w
       std::set<std::string> found;
       for (const auto& other : second.causes)
         if (other.predict && other.id != cause.id && !second.is_bare() &&
-            (other.breadth != Curve || cause.breadth != Curve))
+            (other.breadth != Cause::Breadth::Curve || cause.breadth != Cause::Breadth::Curve))
           found.insert(fmt::format("{} {:.2f}", other.id, other.fitted.value_or(0)));
       for (const auto& key : found) ++beside[key];
     });

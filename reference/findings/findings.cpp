@@ -8,7 +8,6 @@
 namespace fogcheck {
 namespace {
 
-using enum Cause::Breadth;
 using Leads = std::vector<const Lead*>;
 
 /// A fitted cause bends to the data, so it must explain about a quarter more than a named one for each number that is
@@ -40,7 +39,7 @@ class Finder {
   std::vector<Bug> run() {
     gather_new();
     for (std::size_t i = 0; i < candidates_.size(); ++i)
-      if (candidates_[i].cause.breadth == Plain) lump(candidates_[i]);
+      if (candidates_[i].cause.breadth == Cause::Breadth::Plain) lump(candidates_[i]);
     while (take_best(is_convincing) || take_best(has_no_rival)) continue;
     docket_.dissolve_redundant();
     docket_.absorb_strays();
@@ -138,8 +137,9 @@ class Finder {
     const auto own = meeting(when, proposal.leads);
     // Enough conditions can be found to fit any one case.
     const bool is_contrived =
-        when.size() >
-        (is_eligible == has_no_rival ? 1 : own.size() + (proposal.candidate->cause.breadth == Symptom ? 2 : 1));
+        when.size() > (is_eligible == has_no_rival
+                           ? 1
+                           : own.size() + (proposal.candidate->cause.breadth == Cause::Breadth::Symptom ? 2 : 1));
     // Among many pictures that one bug spoils in ways that it does not predict, a few fit something else by chance.
     const auto is_stray = [&](const Lead* lead) {
       return lead->given.empty() && docket_.host_of(lead->trial, own.size());
@@ -204,7 +204,8 @@ class Finder {
     for (const auto* lead : leads) first[lead->trial] = lead;
     for (const auto& lead : docket_.leads) {
       const auto entry = first.find(lead.trial);
-      if (entry == first.end() || lead.cause.kind != Event::Kind::Draw || lead.cause.breadth < Symptom) continue;
+      if (entry == first.end() || lead.cause.kind != Event::Kind::Draw || lead.cause.breadth < Cause::Breadth::Symptom)
+        continue;
       if (std::pair(lead.given.size(), ~lead.rank) > std::pair(entry->second->given.size(), ~entry->second->rank))
         entry->second = &lead;
     }
@@ -219,7 +220,7 @@ class Finder {
       cause.predict = {};
       cause.fault = {};
       cause.fitted = {};
-      cause.breadth = Description;
+      cause.breadth = Cause::Breadth::Description;
       return cause;
     }
     return std::nullopt;
@@ -281,7 +282,7 @@ class Finder {
   void lump(Candidate& candidate) {
     const auto leads = candidate.wanted(docket_);
     if (leads.empty()) return;
-    Bug bug{.cause = candidate.cause, .is_exact = candidate.cause.breadth == Plain};
+    Bug bug{.cause = candidate.cause, .is_exact = candidate.cause.breadth == Cause::Breadth::Plain};
     auto shared = ~Facts();
     for (const auto* lead : leads) shared &= lead->facts;
     auto refuters = candidate.objections.refuters;
