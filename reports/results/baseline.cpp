@@ -51,8 +51,8 @@ class Gatekeeper {
             fmt::format("the baseline has it as {}, and now it is skipped", status_name(listed)));
     } else if (baseline_.features && facts_.runs_with(result.name, *baseline_.features) &&
                !baseline_.skipped.contains(result.name) &&
-      // A family's drivers differ in their limits, such as the widest line.
-      !(baseline_.is_shipped && result.skipped_by == SkippedBy::Other)) {
+               // A family's drivers differ in their limits, such as the widest line.
+               !(baseline_.is_shipped && result.skipped_by == SkippedBy::Other)) {
       set(result, Status::Missing, "it ran when the baseline was taken, and now it is skipped");
     }
   }

@@ -30,7 +30,7 @@ struct Baseline {
   std::vector<KnownBug> bugs = {};
   std::string spill = {};                 ///< A known fault by which one case spoils the process for any later one.
   std::optional<Features> features = {};  ///< Those that the renderer had.
-  std::set<std::string> skipped = {};  ///< The cases that it skipped although it had their features.
+  std::set<std::string> skipped = {};     ///< The cases that it skipped although it had their features.
   bool lists_all_cases = false;
   bool is_shipped = false;   ///< It lists cases for a whole family, which this driver may lack the features for.
   bool is_measured = false;  ///< On this very driver, so that a known bug in a further case is news.

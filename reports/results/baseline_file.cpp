@@ -48,7 +48,7 @@ class ListReader {
     }
     for (auto& [name, entry] : baseline_.entries)
       if (const auto manner = manners_.find(name); manner != manners_.end()) entry.manner = manner->second;
-    
+
     return std::move(baseline_);
   }
 
@@ -119,7 +119,7 @@ class ListReader {
 
   Baseline baseline_;
   std::map<std::string, Manner> manners_;
-  
+
   std::string reason_;
   bool in_comment_ = false, has_rows_ = false;
 };

@@ -81,7 +81,7 @@ class Family {
     Baseline baseline{.is_shipped = true, .is_measured = own_.has_value()};
     if (own_ || nearest_) baseline.features = (own_ ? own_ : nearest_)->features;
     for (auto& name : texts_of(file_.find("skips"))) baseline.skipped.insert(std::move(name));
-for (const auto& fault : file_.at("faults").items())
+    for (const auto& fault : file_.at("faults").items())
       if (may_have(fault)) add(fault, baseline);
     return baseline;
   }
