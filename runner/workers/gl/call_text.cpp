@@ -10,8 +10,6 @@
 namespace fogcheck {
 namespace {
 
-using Type = Buffer::Type;
-
 struct TypeInfo {
   Type type;
   std::size_t size;

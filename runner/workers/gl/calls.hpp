@@ -24,6 +24,7 @@ struct Buffer {
   [[nodiscard]] double number(std::size_t index) const;
   static std::size_t element_size(Type type);
 };
+using Type = Buffer::Type;
 
 /// A constant with its name in C.
 struct Named {

@@ -7,8 +7,6 @@
 
 namespace fogcheck {
 
-using Type = Buffer::Type;
-
 class Planner::CompanyPlanner {
  public:
   explicit CompanyPlanner(Planner& planner)

@@ -6,8 +6,6 @@
 namespace fogcheck {
 namespace {
 
-using Type = Buffer::Type;
-
 /// Fills the gaps of arrays, so that a wrong stride or first element shows.
 constexpr double decoy = 999;
 

@@ -3,8 +3,6 @@
 
 namespace fogcheck {
 
-using Type = Buffer::Type;
-
 Content Planner::make_object(const char* make, const char* destroy) {
   const auto name = room("name", Type::Uint, 1);
   call(make, 1, name);

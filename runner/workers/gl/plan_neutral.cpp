@@ -3,8 +3,6 @@
 
 namespace fogcheck {
 
-using Type = Buffer::Type;
-
 void Planner::switch_neutral(Neutral feature, bool on) {
   const auto enable = [&](const Named& name) { call(on ? "glEnable" : "glDisable", name); };
   // Where nothing else is set, GL's initial values are neutral.

@@ -8,8 +8,6 @@
 
 namespace fogcheck {
 
-using Type = Buffer::Type;
-
 CallPlan plan_calls(const Scene& scene, const Driver& driver) { return Planner(scene, driver).plan(); }
 
 CallPlan Planner::plan() {

@@ -6,8 +6,6 @@
 namespace fogcheck {
 namespace {
 
-using Type = Buffer::Type;
-
 using Number = ViaInfo::Number;
 
 Vec4 as_bytes(Vec4 color) {
