@@ -71,11 +71,14 @@ Finding finding_of(const Bug& bug, const std::vector<CaseResult*>& results, cons
                   .fitted = cause.fitted,
                   .general = cause.general,
                   .rule = std::string(cause.rule)};
-  // A parameter that the sentence names is part of what happens, and no condition.
+  // A parameter or a stage that the sentence names is part of what happens, and no condition.
   for (const auto& row : all_params())
     if (const auto words = param_words(row.param);
         bug.what.find(words) != std::string::npos && std::erase(finding.when, words) > 0)
       finding.id += fmt::format(" {}", row.name);
+  std::erase_if(finding.when, [&](const std::string& words) {
+    return words.starts_with("the ") && bug.what.find(words) != std::string::npos;
+  });
   if (finding.when.size() >= 2) finding.grid = grid_of(bug, results);
   if (cause.kind == Event::Kind::Restore) finding.when.emplace_back("after a pop");
   std::vector<const Diagnosis*> evidence;
