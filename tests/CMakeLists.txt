@@ -53,7 +53,7 @@ if(FOGCHECK_WINDOWS_WORKERS)
   add_cli_test(windows slow)
 endif()
 set(score "${FOGCHECK_PYTHON}" -B)
-add_test(NAME proxy_scores COMMAND ${score} "${CMAKE_CURRENT_SOURCE_DIR}/proxy/score.py" "${PROJECT_BINARY_DIR}" --every 6)
+add_test(NAME proxy_scores COMMAND ${score} "${CMAKE_CURRENT_SOURCE_DIR}/proxy/score.py" "${PROJECT_BINARY_DIR}" --every 3)
 add_test(NAME proxy_combinations COMMAND ${score} "${CMAKE_CURRENT_SOURCE_DIR}/proxy/score_random.py" "${PROJECT_BINARY_DIR}"
   black:sprites:exp2+no-fog:lighting:exp)
 add_test(NAME browser COMMAND node --test report.test.js WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/browser")

@@ -19,7 +19,7 @@ class Distributions(CliTest):
         self.call(*AS_ROOT, "cp", "-r", "/etc/apt/apt.conf.d", root / "etc/apt")
         self.call(*AS_ROOT, "git", "clone", "-q", SOURCE.as_uri(), root / "fogcheck")
         # Combinations are most of the time, and a part of them shows that their faults are recognised.
-        text = self.call(*AS_ROOT, "chroot", root, "sh", "-c", "mount -t proc proc /proc; trap 'umount /proc' EXIT; cd fogcheck && scripts/run --baseline known --exclude 'with.[4-9a-f]*'")
+        text = self.call(*AS_ROOT, "chroot", root, "env", "-u", "CMAKE_CXX_COMPILER_LAUNCHER", "sh", "-c", "mount -t proc proc /proc; trap 'umount /proc' EXIT; cd fogcheck && scripts/run --baseline known --exclude 'with.[4-9a-f]*'")
         self.assertRegex(text, r"Baseline: known: Mesa 25\.0\.(?!5\b)")
 
     def test_plain_cmake_with_the_newest_compiler_and_libraries(self):

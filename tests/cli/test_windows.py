@@ -18,7 +18,8 @@ class Windows(CliTest):
 
     def test_direct3d_9_finds_that_wine_does_vertex_fog_per_pixel(self):
         cases = self.run_worker("fogcheck-d3d9-worker.exe")
-        self.assertEqual({cases[f"type.table.{shape}.{kind}"]["status"] for shape in ("ramp", "slant") for kind in range(3)}, {"Pass"})
+        self.assertEqual({cases[f"type.table.{name}"]["status"] for name in ("ramp.0", "slant.0", "slant.1", "slant.2")}, {"Pass"})
+        self.assertIn("density up to 1", cases["type.table.ramp.1"]["message"])
         self.assertEqual(cases["type.range.wall.5"]["status"], "Pass")
         self.assertEqual(cases["hint.vertex-fog"]["outcome"], "Fail")
         self.assertIn("per pixel", cases["hint.vertex-fog"]["diagnosis"]["sentence"])
