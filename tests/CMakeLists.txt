@@ -8,8 +8,9 @@ find_program(FOGCHECK_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_library(fogcheck_proxy MODULE proxy/conditional_faults.cpp proxy/fog_shader.cpp proxy/other_behaviours.cpp
   proxy/picture_faults.cpp proxy/proxy.cpp proxy/state_faults.cpp)
 target_include_directories(fogcheck_proxy PRIVATE "${PROJECT_SOURCE_DIR}")
-target_compile_options(fogcheck_proxy PRIVATE -O1)
-target_link_options(fogcheck_proxy PRIVATE LINKER:--no-as-needed)
+# Reproducers load it, and they have no sanitizer runtime.
+target_compile_options(fogcheck_proxy PRIVATE -O1 -fno-sanitize=all)
+target_link_options(fogcheck_proxy PRIVATE -fno-sanitize=all LINKER:--no-as-needed)
 target_link_libraries(fogcheck_proxy PRIVATE OpenGL::EGL ${CMAKE_DL_LIBS})
 
 add_executable(fogcheck_tests unit/capture_test.cpp unit/khronos_test.cpp unit/look_test.cpp
