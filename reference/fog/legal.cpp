@@ -115,7 +115,8 @@ std::vector<Model> legal_models(const Group& group, const Driver& driver, const 
 }
 
 Law law_of(const Model& model, const Group& group, const ColorBuffer& buffer) {
-  const auto& [params, projection, modelview, program] = group.state;
+  const auto& params = group.state.params;
+  const auto& program = group.state.program;
   Law law{
       .model = model, .curve = model.obeys_fixed_state ? fog_curve(params) : group.state.curve(), .has_lanes = true};
   if (group.state.shows_fog())

@@ -177,7 +177,7 @@ class Assembler {
   void add_warped(const Part& part, const Primitive& whole) {
     const auto first = next_id();
     const auto may_be_culled = [&](const Primitive& face) {
-      return state_.params.on(Param::CullFace) && (face.clockwise || face.may_turn_over);
+      return state_.culls() && (face.clockwise || face.may_turn_over);
     };
     for_each_triple(part.size(), [&](std::size_t a, std::size_t b, std::size_t c) {
       if (viewport_.exact && (a != 0 || c != b + 1)) return;
@@ -211,7 +211,7 @@ class Assembler {
     if (face.undefined) return add(std::move(face), Tristate::Maybe);
     const bool warped = part.size() > 3 && is_warped(geometry_.polygon(face), viewport_);
     auto drawn = Tristate::Yes;
-    if (state_.params.on(Param::CullFace)) {
+    if (state_.culls()) {
       drawn = warped || face.may_turn_over ? Tristate::Maybe : face.clockwise ? Tristate::No : Tristate::Yes;
       // A front face that turns over is culled only where its neighbours then cover for it.
       if (face.clockwise) face.rim.clear();

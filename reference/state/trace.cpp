@@ -311,7 +311,7 @@ class Machine {
 
 /// Of what company does, only where it puts things is modelled.
 void follow_company(const Scene& scene, State& state) {
-  state.params.set(Param::CullFace, 0);
+  state.models_culling = false;
   const auto move = [&](std::size_t axis, double scale, double offset) {
     for (auto i = axis; i < state.projection.size(); i += 4)
       state.projection[i] = scale * state.projection[i] + offset * state.projection[i - axis + 3];

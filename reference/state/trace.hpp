@@ -15,7 +15,9 @@ struct State {
   Matrix projection = identity;
   Matrix modelview = identity;
   UseProgram program;
+  bool models_culling = true;  ///< Company may change which way a face counts as turned.
 
+  [[nodiscard]] bool culls() const { return models_culling && params.on(Param::CullFace); }
   /// A fragment program's fog option takes the place of FOG_MODE.
   [[nodiscard]] FogCurve curve() const;
   /// Whether fog, or a shader's view of the fog distance, shows in what is drawn.

@@ -20,6 +20,11 @@ class Findings(CliTest):
             self.assertIn("The fog colour acts as 0.7 times what was set, with lighting and EXP", text)
         self.assertEqual(json.loads((self.out / "findings/01.json").read_text())["with"], ["directional_light"])
 
+    def test_culling_is_a_condition_in_company_too(self):
+        case = wall("a", **COMPANY)
+        case["steps"] = [{"set": {"cull_face": True}}, {"draw": case.pop("geometry")[0]}]
+        self.assertEqual([when for _, when in self.find("when:dark:lighting:culling", self.write_cases(case))], [["culling", "lighting"]])
+
     def test_the_saved_case_and_its_reproducer_fail_on_that_driver_only(self):
         self.find("exp2-as-exp", "--filter", "eq.*")
         self.call("cc", "-Wall", "-Werror", self.out / "findings/01.c", "-o", "repro")
