@@ -89,6 +89,11 @@ void try_other_frame(Detective& detective) {
   const auto &frame = detective.observation.image, &control = fragments.control()->image();
   const auto comparison = reference.comparison(frame);
   Inspector inspector(comparison, reference.legal().hypothesis(detective.judgement.choice));
+  const auto from_fog = [&](const Image& image, Pixel pixel) {
+    const auto& fog = fragments.geometry().groups.front().state.params[Param::Color];
+    const auto own = image.at(pixel.x, pixel.y);
+    return std::max({std::abs(own[0] - fog[0]), std::abs(own[1] - fog[1]), std::abs(own[2] - fog[2])});
+  };
   int steps = 0, unmatched = 0;
   const auto look_at = [&](Pixel pixel, Pixel next) {
     const auto step_in = [&](const Image& image, std::size_t i) {
@@ -101,13 +106,19 @@ void try_other_frame(Detective& detective) {
     if (std::max(std::abs(fogged), std::abs(unfogged)) < clear_step || fragments.aids().leave_out(next) ||
         depth->is_edge(pixel))
       return;
-    const bool is_next_bad = inspector.at(next).fit.is_bad();
+    const auto beside = inspector.at(next);
+    const bool is_next_bad = beside.fit.is_bad();
+    const double next_factor = beside.facts.top.factor.lo;
     const auto seen = inspector.at(pixel);
-    if (seen.facts.is_left_out || seen.facts.top.factor.lo < least_factor || !(is_next_bad || seen.fit.is_bad()))
+    // The fog may be thicker than is due, and where it changes fast it makes steps of its own.
+    const double factor =
+        std::min(seen.facts.top.factor.lo, from_fog(frame, pixel) / std::max(from_fog(control, pixel), clear_step));
+    if (seen.facts.is_left_out || factor < least_factor || !(is_next_bad || seen.fit.is_bad()) ||
+        std::abs(next_factor - seen.facts.top.factor.lo) > clear_step / 2)
       return;
     ++steps;
     const double kept = fogged / unfogged;
-    unmatched += !(kept > least_kept * seen.facts.top.factor.lo && kept < 2);
+    unmatched += !(kept > least_kept * factor && kept < 2);
   };
   const int stride = sampling_stride(frame.height, rows);
   for (int y = 0; y + 1 < frame.height; y += stride) {

@@ -124,12 +124,16 @@ void try_saving_mistakes(Detective& detective) {
          }});
     return;
   }
+  // An error so small that the slack alone forgives it says nothing for a mistake that needs that slack.
+  const bool is_near = !detective.misfits(detective.given_laws(), shown(image, is_opaque(image)), magnified_rounding)
+                            .contains(picture_part);
   for (const auto& mistake : mistakes)
-    offer(detective, mistake.id, mistake.sentence, [&mistake](Detective& other, bool without_alpha) {
-      const auto& own = other.observation.image;
-      const Observed undone{own.bits, [&](Pixel pixel) { return mistake.undo(own, pixel); }};
-      return other.misfits(other.given_laws(), shown(undone, without_alpha), mistake.slack);
-    });
+    if (mistake.slack == 0 || !is_near)
+      offer(detective, mistake.id, mistake.sentence, [&mistake](Detective& other, bool without_alpha) {
+        const auto& own = other.observation.image;
+        const Observed undone{own.bits, [&](Pixel pixel) { return mistake.undo(own, pixel); }};
+        return other.misfits(other.given_laws(), shown(undone, without_alpha), mistake.slack);
+      });
 
   const auto is_translucent = [](const Corner& corner) { return corner.unclamped_color[3] < 1; };
   const auto blends = [](const Group& group) { return group.state.params.on(Param::Blend); };

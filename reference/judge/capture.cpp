@@ -101,10 +101,11 @@ std::optional<std::string> why_capture_is_blind(const Reference& reference, cons
     }
   });
   if (std::ranges::min(caught) >= telling_share * judged) return std::nullopt;
-  return 2 * vague > judged ? "the depth is too coarse to show a 5% error in density. Save it as 32-bit floats, move "
-                              "the near plane out, or take a larger frame"
-                            : "the fog is too faint to show a 5% error in density. Take a frame with more in half fog, "
-                              "in colours unlike the fog's";
+  return 2 * vague > judged
+             ? "the depth is too coarse to show a 5% error in density. Save it as 32-bit floats, move "
+               "the near plane out, or take a larger frame"
+             : "the fog is too faint to show a 5% error in density. Take a frame in which more of the scene is "
+               "about half fogged, and unlike the fog in colour";
 }
 
 }  // namespace fogcheck

@@ -75,6 +75,13 @@ TEST(Capture, NamesMistakesInTakingIt) {
               ThrowsMessage<InputError>(HasSubstr("eye depth")));
 }
 
+TEST(Capture, DoesNotBlameTheControlForAWrongCurve) {
+  const Capture capture{.density = 0.1, .look = parse_look(R"({"distance": "z"})")};
+  const auto judged = capture.judged();
+  EXPECT_EQ(judged.grade, Grade::Fail);
+  EXPECT_THAT(judged.text, testing::Not(HasSubstr("another frame")));
+}
+
 TEST(Capture, IsRefusedIfItShowsTooLittle) {
   const auto is_refused = [](const Capture& capture, const char* reason) {
     EXPECT_THAT([&] { std::ignore = capture.judged(); }, ThrowsMessage<TooLittleToJudge>(HasSubstr(reason)));
