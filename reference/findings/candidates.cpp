@@ -157,16 +157,36 @@ bool accounts_for_enough(const Docket& docket, const Cause& cause, const When& w
   return std::ranges::any_of(beside, [](const auto& entry) { return entry.second >= sample_size / 2 - 1; });
 }
 
-std::string possible_causes(const std::vector<const Diagnosis*>& failures) {
+namespace {
+
+std::string shared_causes(std::string_view opening, const std::vector<const Diagnosis*>& failures,
+                          const std::function<bool(const Cause&)>& is_wanted) {
   constexpr std::size_t most = 4;
   std::string text;
   std::set<std::string> told;
   for (const auto& cause : failures.front()->causes) {
-    const auto has_it = [&](const Diagnosis* one) { return std::ranges::count(one->causes, cause.id, &Cause::id) > 0; };
-    if (is_named(cause) && told.size() < most && std::ranges::all_of(failures, has_it) && told.insert(cause.id).second)
-      text += fmt::format("{} \"{}\"", text.empty() ? "this would fit, perhaps by chance:" : ", or", cause.sentence);
+    if (is_wanted(cause) && told.size() < most && fits_all(cause, failures) && told.insert(cause.id).second)
+      text += fmt::format("{} \"{}\"", text.empty() ? opening : ", or", cause.sentence);
   }
   return text;
+}
+
+}  // namespace
+
+bool fits_all(const Cause& cause, const std::vector<const Diagnosis*>& failures) {
+  return std::ranges::all_of(failures, [&](const Diagnosis* one) {
+    return std::ranges::any_of(one->causes, [&](const Cause& other) { return same_cause(cause, other); });
+  });
+}
+
+std::string possible_causes(const std::vector<const Diagnosis*>& failures) {
+  return shared_causes("this would fit, perhaps by chance:", failures, is_named);
+}
+
+std::string rival_fits(const Cause& claimed, const std::vector<const Diagnosis*>& failures) {
+  return shared_causes("this fits as well:", failures, [&](const Cause& other) {
+    return other.fitted && !other.only_describes() && other.id != claimed.id;
+  });
 }
 
 }  // namespace fogcheck

@@ -29,7 +29,12 @@ struct Bug {
 /// Every part of every diagnosis goes to a bug. `draw`, if given, is asked for further scenes.
 std::vector<Bug> find_bugs(const std::vector<std::shared_ptr<Trial>>& trials, const DrawTrial& draw = {}, int jobs = 1);
 
+bool fits_all(const Cause& cause, const std::vector<const Diagnosis*>& failures);
+
 /// For a message about a bug that is only described: the named causes that fit all its cases, perhaps by chance.
 std::string possible_causes(const std::vector<const Diagnosis*>& failures);
+
+/// The measured causes, other than the one claimed, that fit all its cases as well.
+std::string rival_fits(const Cause& claimed, const std::vector<const Diagnosis*>& failures);
 
 }  // namespace fogcheck

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cases/format/read_look.hpp"
+#include "reference/judge/capture.hpp"
 #include "reference/judge/search.hpp"
 
 namespace fogcheck {
@@ -73,9 +74,10 @@ struct Exhibit {
     const bool is_capture = fragments.aids().depth != nullptr;
     if (!Search(own->comparison(image, is_capture ? fragments.buffer().imprecision : 0), laws, &witnesses).find_any())
       return false;
-    return !is_capture ||
-           Reference(trial->the_case, trial->driver, image.bits, {.look = look}, fragments.aids()).judge(image).grade !=
-               Grade::Fail;
+    if (!is_capture) return true;
+    const Reference strict(trial->the_case, trial->driver, image.bits, {.look = look}, fragments.aids());
+    const auto judgement = strict.judge(image);
+    return judgement.grade != Grade::Fail && !why_capture_is_blind(strict, judgement.choice);
   }
 };
 

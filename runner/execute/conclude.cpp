@@ -89,9 +89,23 @@ Finding finding_of(const Bug& bug, const std::vector<CaseResult*>& results, cons
     if (!result.diagnosis && own.id != "wrong-pixels") result.diagnosis = own;
   }
   if (cause.breadth == Description && cause.kind == Event::Kind::Draw) finding.hint = possible_causes(evidence);
+  if (cause.fault && cause.breadth <= Curve) finding.hint = rival_fits(cause, evidence);
+  if (cause.breadth == Description && results[bug.members.front().trial]->trial->the_case.scene.capture)
+    finding.hint += fmt::format(
+        "{}a capture also fails so if its case's projection, modelview or kind of depth is not the engine's",
+        finding.hint.empty() ? "" : "; ");
   attach_smallest(finding, bug.smallest.trial ? *bug.smallest.trial : *results[bug.members.front().trial]->trial,
                   cause.is_fatal, options);
   return finding;
+}
+
+/// A few pictures may fit a look by chance, and adopting it would make a wrong density the standard.
+bool is_a_wrong_number(const RecognisedLook& look, const std::vector<CaseResult>& results) {
+  std::vector<const Diagnosis*> evidence;
+  for (const auto& result : results)
+    if (look.mended.contains(result.name)) evidence.push_back(&result.evidence);
+  return std::ranges::any_of(evidence.front()->causes,
+                             [&](const Cause& cause) { return cause.kin == "thickness" && fits_all(cause, evidence); });
 }
 
 /// Where no named mistake explains a renderer's pictures and a look does, what else seemed to fit them did so by
@@ -137,7 +151,8 @@ Conclusion conclude(std::vector<CaseResult>& results, const DrawTrial& draw, con
   std::optional<SuggestedLook> suggestion;
   try {
     for (const auto& bug : find_bugs(trials, draw, options.jobs)) findings.push_back(finding_of(bug, tried, options));
-    if (const auto look = options.look ? std::nullopt : recognise_look(trials)) {
+    if (const auto look = options.look ? std::nullopt : recognise_look(trials);
+        look && !is_a_wrong_number(*look, results)) {
       suggestion = {look->json, look->mended.size(), look->failures};
       tell_as_look(*look, findings, results);
     }

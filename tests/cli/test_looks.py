@@ -67,6 +67,12 @@ class Captures(CliTest):
             self.assertIn(cause, self.check(extension, depth, code=1))
         self.assertIn("too faint", self.check("pfm", pfm(), 0.0001, code=2, stated=0.0001))
 
+    def test_a_small_error_is_fogs_and_no_look(self):
+        for ratio in (0.98, 1.02):
+            text = self.check("pfm", pfm(), 0.03 * ratio, code=1)
+            self.assertRegex(text, r"Density acts as (.|\n)*this fits as well")
+            self.assertNotRegex(text, "outside fog|look.json")
+
     def test_a_mask_is_stamped(self):
         self.write("shots/mask/a.png", "").write_bytes(png([[(255 * (y < 72),)] * SIDE for y in range(SIDE)], 0))
         self.assertIn("masks leave out 25% of 1 picture", self.check("pfm", pfm()))
