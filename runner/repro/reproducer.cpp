@@ -234,8 +234,13 @@ class Reproducer {
     const auto& color = miscounted != verdict_.misses.miscounted.end() ? miscounted->second.allowed
                         : observation_                                 ? seen.fit.option->color
                                                                        : (seen.facts.allowed.end() - 1)->color;
-    const bool is_unknown =
-        reference_.trace().undefined || (!observation_ && !reference_.the_case().scene.company.empty());
+    const auto& fragments = reference_.fragments();
+    // Beside a wrong answer, a wrong background is another bug.
+    const bool is_beside_the_point =
+        std::ranges::count(verdict_.checks, Grade::Fail, &StepCheck::grade) > 0 &&
+        fragments.group(fragments.coverage().run_at(pixel.x, pixel.y).layers.back()) == no_group;
+    const bool is_unknown = reference_.trace().undefined || is_beside_the_point ||
+                            (!observation_ && !reference_.the_case().scene.company.empty());
     std::vector<std::string> parts(4);
     for (std::size_t i = 0; i < 4; ++i) {
       const auto range = plan_.bits[i] == 0 || is_unknown ? Interval::everything() : color[i] * scale(plan_.bits[i]);
@@ -280,11 +285,10 @@ class Reproducer {
 std::string reproducer(const Case& the_case, const Driver& driver, const std::optional<Observation>& observation,
                        const std::function<Ruling()>& with_control, const Options& options) {
   const JudgeOptions judging{options.tolerance, options.model};
-  // The program checks all of a modelled picture, whatever is to blame.
-  auto ruling = !observation ? Ruling()
-                : the_case.scene.company.empty()
-                    ? rule_on(the_case, driver, *observation, judging, [] { return std::nullopt; })
-                    : with_control();
+  auto ruling = observation ? with_control() : Ruling();
+  // A fault in fog is held to the control, which forgives the others. One outside fog shows only against the model.
+  if (!ruling.judgement.outside_fog.empty() && observation && the_case.scene.company.empty())
+    ruling = rule_on(the_case, driver, *observation, judging, [] { return std::nullopt; });
   return Reproducer(the_case, driver, observation, std::move(ruling), options).program();
 }
 

@@ -6,7 +6,7 @@
 
 namespace fogcheck {
 
-/// With no observation, the driver died. `with_control` gives the ruling on a case that has company.
+/// With no observation, the driver died. `with_control` gives the ruling that a run would.
 std::string reproducer(const Case& the_case, const Driver& driver, const std::optional<Observation>& observation,
                        const std::function<Ruling()>& with_control, const Options& options);
 
