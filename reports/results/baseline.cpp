@@ -74,8 +74,12 @@ class Gatekeeper {
                                                  "failures.csv or results.json keeps the real status"
                                                : fmt::format("the baseline has it as {}", status_name(entry->status));
       } else if (entry->status == Status::Fail && entry->manner && !is_alike(*entry->manner, own)) {
+        const bool answers_alike =
+            !own.answers.empty() && is_alike({.answers = entry->manner->answers}, {.answers = own.answers});
         result.baseline_note =
-            "it fails differently now" + (entry->reason.empty() ? "" : "; in the baseline: " + entry->reason);
+            answers_alike
+                ? "it fails differently now: its errors and answers are the same, but its picture has changed"
+                : "it fails differently now" + (entry->reason.empty() ? "" : "; in the baseline: " + entry->reason);
       } else {
         by_status_only += entry->status == Status::Fail && !entry->manner;
         return set(result, Status::ExpectedFail, entry->reason);

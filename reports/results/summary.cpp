@@ -35,9 +35,11 @@ Listing listing_of(const Finding& finding, const Results& results,
   const auto& deciding = alone.empty() ? listing.cases : alone;
   const bool is_outside = finding.blame == Blame::Other;
   const auto known = std::ranges::find_if(deciding, &CaseResult::failed);
-  if (std::ranges::any_of(deciding, breaks_gate, &CaseResult::status)) {
+  // A case that now holds may still have a warning's finding, which is no newer for that.
+  const auto is_worse = [](Status status) { return breaks_gate(status) && status != Status::UnexpectedImprovement; };
+  if (std::ranges::any_of(deciding, is_worse, &CaseResult::status)) {
     listing.kind = is_outside ? Kind::NewOutside : Kind::New;
-    std::ranges::stable_partition(listing.cases, breaks_gate, &CaseResult::status);
+    std::ranges::stable_partition(listing.cases, is_worse, &CaseResult::status);
   } else if (known != deciding.end()) {
     listing.kind = is_outside ? Kind::KnownOutside : Kind::Known;
     listing.reason = (*known)->baseline_note;

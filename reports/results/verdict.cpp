@@ -80,8 +80,23 @@ std::vector<std::string> find_stamps(const Results& results) {
   return stamps;
 }
 
+std::string commonest_skips(const Results& results) {
+  constexpr std::size_t most = 3;
+  std::map<std::string_view, std::size_t> counts;
+  for (const auto& result : results.cases)
+    if (result.outcome == Status::Skip) ++counts[result.message];
+  std::vector<std::pair<std::string_view, std::size_t>> reasons(counts.begin(), counts.end());
+  std::ranges::stable_sort(reasons, std::greater(), [](const auto& reason) { return reason.second; });
+  std::vector<std::string> parts;
+  for (const auto& [reason, count] : std::span(reasons).first(std::min(reasons.size(), most)))
+    parts.push_back(fmt::format("{:.200} ({})", reason, counted(count, "case")));
+  return fmt::format("Most cases were skipped: {}{}.", fmt::join(parts, "; "),
+                     reasons.size() > most ? "; and more" : "");
+}
+
 std::vector<std::string> find_advice(const Results& results, const Tally& tally) {
   std::vector<std::string> advice;
+  if (tally.skipped > tally.checked) advice.push_back(commonest_skips(results));
   if (const auto& look = results.suggested_look)
     advice.push_back(
         fmt::format("This renderer follows a fog of its own, which explains {} of {} that {}. It is written to {}. If "

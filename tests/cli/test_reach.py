@@ -85,10 +85,17 @@ class Reach(CliTest):
         sources = sorted(SOURCE.glob("examples/hook/*.c"))
         for name, flags in (("right.so", []), ("wrong.so", ["-DBUG"])):
             self.call("cc", "-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", *flags, *sources, "-o", name, "-lm")
-        self.assertIn("Conforms in all that was checked", self.fogcheck("run", "--library", "right.so", "--no-retry", code=1))
+        text = self.fogcheck("run", "--library", "right.so", "--no-retry", code=1)
+        self.assertRegex(text, r"Most cases were skipped: needs (.|\n)*Conforms in all that was checked")
         findings = self.results()["findings"]
         self.assertEqual(({finding["blame"] for finding in findings}, len(findings) <= 4), ({"other"}, True), json.dumps([one["what"] for one in findings]))
         self.assertIn("the driver has no glNewList", {case.get("message") for case in self.cases().values()})
         self.assertIn("EXP2 squares the distance only", self.fogcheck("run", "--library", "wrong.so", "--filter", "eq.*", code=1))
         self.call("cc", self.out / "findings/01.c", "-o", "repro")
         self.assertIn("WRONG", self.call("./repro", code=1))
+        # Its faults outside fog are still there.
+        self.assertIn("PASS", self.call("./repro", "./right.so"))
+        self.write("before.csv", (self.out / "failures.csv").read_text())
+        text = self.fogcheck("run", "--library", "right.so", "--filter", "eq.*", "--baseline", "before.csv", code=1)
+        self.assertIn("now pass", text)
+        self.assertNotIn("New failures outside fog", text)
