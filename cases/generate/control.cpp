@@ -29,6 +29,8 @@ Scene control_of(const Scene& scene) {
   control.fog_type.reset();
   for (const auto param : {Param::Enabled, Param::Blend, Param::Dither, Param::Srgb}) set_throughout(control, param, 0);
   set_throughout(control, Param::AlphaWrite, 1);
+  // What goes wrong with fog coordinates is fog's fault, even where it does so with fog off.
+  if (scene.company.empty()) set_throughout(control, Param::Source, gl::fragment_depth);
   for_each_step(control.steps, [&](Step& step) {
     // Nothing else checks a control that has company. So it keeps its distances and gets another fog colour, and fog
     // that does not switch off looks unlike both right fog and none.
@@ -38,7 +40,9 @@ Scene control_of(const Scene& scene) {
           std::ranges::transform(value, value.begin(), [](double channel) { return 1 - channel; });
     if (auto* draw = std::get_if<Draw>(&step.action); draw && scene.company.empty()) {
       draw->fog_coords.clear();
-      draw->coords_per_vertex = false;
+      draw->coords_per_vertex = draw->buffer = false;
+      draw->array_type = gl::type_float;
+      draw->layout = Layout::Packed;
     }
     auto* program = std::get_if<UseProgram>(&step.action);
     if (!program || program->must_fail_to_load()) return;

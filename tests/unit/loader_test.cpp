@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cases/format/scene_json.hpp"
+#include "cases/generate/control.hpp"
 #include "tests/unit/support.hpp"
 
 namespace fogcheck::test {
@@ -143,6 +144,14 @@ TEST(Loader, ReadsBackEverySceneThatItWrites) {
       const auto written = write(one.scene);
       EXPECT_EQ(nlohmann::json(write(read_scene(Node(written), {}))), nlohmann::json(written)) << one.name;
     }
+  }
+}
+
+TEST(Loader, ReadsTheControlOfEveryCase) {
+  for (const auto& one : built_in_cases()) {
+    if (!one.conditions.empty()) continue;
+    const auto written = write_steps(control_of(one.scene));
+    EXPECT_NO_THROW(read_scene(Node(written), {})) << one.name;
   }
 }
 
