@@ -106,13 +106,19 @@ class Teller {
     constexpr double fixed_one = 65536, largest = std::numeric_limits<std::int32_t>::max();
     if (is_whole && due != 0 && got == std::bit_cast<std::int32_t>(static_cast<float>(due)))
       return by_getter("get-float-bits", " gave the bits of a float");
-    if (due != 0 && got == due * fixed_one) return by_getter("get-scaled", " multiplied an enum by 65536");
     const auto kind = info(query.param).kind;
+    if (kind == ValueKind::Choice && got == due * fixed_one)
+      return by_getter("get-scaled", " multiplied an enum by 65536");
     if (is_whole && kind == ValueKind::Number && std::abs(due) >= largest)
       return by_getter("get-overflow", " overflowed, where it must saturate");
     if (is_whole && kind == ValueKind::Number && std::abs(due) - std::abs(got) == 1 && got == std::trunc(stored(query)))
       return by_getter("get-truncated", " cut off the fraction, where it must round");
-    if (kind == ValueKind::Rgba && !is_whole && std::ranges::any_of(values, [](double v) { return v < 0 || v > 1; }))
+    const auto is_unclamped = [&](std::size_t i) {
+      return (values[i] < 0 || values[i] > 1) &&
+             std::clamp(values[i], 0.0, 1.0) == std::round(expected_.answers.front()[i].mid() * 1024) / 1024;
+    };
+    if (kind == ValueKind::Rgba && !is_whole && values.size() == 4 &&
+        std::ranges::any_of(std::array{0U, 1U, 2U, 3U}, is_unclamped))
       return made("get-unclamped", "FOG_COLOR reads back unclamped", {});
     for (const auto other : {Param::Start, Param::End, Param::Density})
       if (kind == ValueKind::Number && got != 0 && got != 1 &&
