@@ -237,8 +237,8 @@ void Docket::absorb_strays() {
   // State that is known to be wrong at a draw accounts for its picture, whatever else went into that.
   for (std::size_t bug = 0; bug < bugs.size(); ++bug) {
     const auto& cause = bugs[bug].cause;
-    for (std::size_t i = 0;
-         i < trials.size() && (cause.kind == Event::Kind::Assignment || cause.kind == Event::Kind::Restore); ++i) {
+    if (cause.kind != Event::Kind::Assignment && cause.kind != Event::Kind::Restore && cause.kin != "stale") continue;
+    for (std::size_t i = 0; i < trials.size(); ++i) {
       const auto chosen = lacks_cause(i, picture_part) && trials[i]->is_picture_wrong()
                               ? events_for(*trials[i], cause, bugs[bug].when)
                               : Chosen();

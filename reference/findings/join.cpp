@@ -47,9 +47,35 @@ void join_pieces(Bug& bug, std::span<Bug> others) {
   bug.is_exact = false;
 }
 
+/// A call that is ignored raises no error either.
+void join_missed_errors(Bug& ignored, std::span<Bug> others, const std::vector<std::shared_ptr<Trial>>& trials) {
+  if (ignored.cause.id != "ignored" || ignored.when.with.none() || ignored.members.empty()) return;
+  const auto is_such_a_call = [&](const Bug::Member& member) {
+    return member.cause.kind == Event::Kind::Step && member.cause.id.ends_with("where one is due") &&
+           ignored.when.holds(shared_facts(trials[member.trial]->events(), Event::Kind::Step, member.cause.at));
+  };
+  for (auto& other : others) {
+    if (other.members.empty() || !std::ranges::all_of(other.members, is_such_a_call)) continue;
+    ignored.what += ", nor refuse a bad value";
+    take_members(ignored, other);
+  }
+}
+
+/// A fact about an answer is one bug, even if only some values show it.
+void join_same_facts(Bug& bug, std::span<Bug> others) {
+  for (auto& other : others) {
+    if (!bug.cause.id.starts_with("get-") || other.members.empty() || other.what != bug.what) continue;
+    bug.when = {bug.when.with & other.when.with, bug.when.without & other.when.without};
+    bug.is_exact = false;
+    take_members(bug, other);
+  }
+}
+
 /// Where a widespread fault that has no name acts, a curve that fits some of its pictures does so by chance.
 void join_lookalikes(Bug& unnamed, std::span<Bug> others, const std::vector<std::shared_ptr<Trial>>& trials) {
-  constexpr std::size_t widespread = 24, contrived = 3;
+  // Chance fits may have taken most of its pictures, so fewer will do where it has conditions.
+  const std::size_t widespread = unnamed.when.with.any() ? 12 : 24;
+  constexpr std::size_t contrived = 3;
   const auto is_of_pictures = [](const Bug& bug) {
     return bug.cause.kind == Event::Kind::Draw && bug.cause.blame == Blame::Fog;
   };
@@ -75,10 +101,12 @@ void join_lookalikes(Bug& unnamed, std::span<Bug> others, const std::vector<std:
 
 void join_related(std::vector<Bug>& bugs, const std::vector<std::shared_ptr<Trial>>& trials) {
   for (auto bug = bugs.rbegin(); bug != bugs.rend(); ++bug) join_lookalikes(*bug, bugs, trials);
+  for (auto& bug : bugs) join_missed_errors(bug, bugs, trials);
   for (std::size_t i = 0; i < bugs.size(); ++i) {
     if (bugs[i].members.empty()) continue;
     join_kin(bugs[i], std::span(bugs).subspan(i + 1));
     join_pieces(bugs[i], std::span(bugs).subspan(i + 1));
+    join_same_facts(bugs[i], std::span(bugs).subspan(i + 1));
   }
   std::erase_if(bugs, [](const Bug& bug) { return bug.members.empty(); });
 }

@@ -25,6 +25,15 @@ class Findings(CliTest):
         case["steps"] = [{"set": {"cull_face": True}}, {"draw": case.pop("geometry")[0]}]
         self.assertEqual([when for _, when in self.find("when:dark:lighting:culling", self.write_cases(case))], [["culling", "lighting"]])
 
+    def test_a_fault_with_fog_coordinates_is_fogs_even_with_fog_off(self):
+        for behaviour in ("coords-draw-nothing", "crash-with-coordinates"):
+            self.find(behaviour, "--filter", "array.half.draw_arrays", "--filter", "coord.constant.linear")
+            self.assertEqual({finding["blame"] for finding in self.results()["findings"]}, {"fog"})
+
+    def test_a_call_that_is_ignored_is_one_bug(self):
+        found = self.find("fogf-ignores-mode", "--filter", "state.set.*", "--filter", "error.enum.*")
+        self.assertEqual([what for what, _ in found], ["glFogf did not set FOG_MODE, nor refuse a bad value"])
+
     def test_the_saved_case_and_its_reproducer_fail_on_that_driver_only(self):
         self.find("exp2-as-exp", "--filter", "eq.*")
         self.call("cc", "-Wall", "-Werror", self.out / "findings/01.c", "-o", "repro")
