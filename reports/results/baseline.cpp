@@ -77,9 +77,8 @@ class Gatekeeper {
         const bool answers_alike =
             !own.answers.empty() && is_alike({.answers = entry->manner->answers}, {.answers = own.answers});
         result.baseline_note =
-            answers_alike
-                ? "it fails differently now: its errors and answers are the same, but its picture has changed"
-                : "it fails differently now" + (entry->reason.empty() ? "" : "; in the baseline: " + entry->reason);
+            fmt::format("it fails differently now{}{}{}", answers_alike ? ", in its picture only" : "",
+                        entry->reason.empty() ? "" : "; in the baseline: ", entry->reason);
       } else {
         by_status_only += entry->status == Status::Fail && !entry->manner;
         return set(result, Status::ExpectedFail, entry->reason);
@@ -113,6 +112,13 @@ std::vector<std::string> mended_faults(const Baseline& baseline, const std::vect
 }
 
 }  // namespace
+
+bool fails_unlike(const Baseline& baseline, const CaseResult& result) {
+  const auto [first, last] = baseline.entries.equal_range(result.name);
+  return result.outcome == Status::Fail && first != last && std::all_of(first, last, [&](const auto& entry) {
+           return entry.second.manner && !is_alike(*entry.second.manner, manner_of(result).value_or(Manner()));
+         });
+}
 
 void apply_baseline(const Baseline& baseline, Results& results, const CaseFacts& facts) {
   auto& cases = results.cases;

@@ -52,6 +52,9 @@ struct CaseFacts {
   };
 };
 
+/// Whether the baseline says how this case fails, and it has failed in none of those ways.
+bool fails_unlike(const Baseline& baseline, const CaseResult& result);
+
 /// Sets each case's status from its outcome, adds listed cases that have vanished as Missing, and notes what the
 /// baseline could not check.
 void apply_baseline(const Baseline& baseline, Results& results, const CaseFacts& facts = {});

@@ -87,7 +87,7 @@ class Gatekeeper {
     std::vector<Job> list;
     for (const auto* one : selection_.cases())
       list.push_back({one, options_.all_details || samples[one->rule] == one ? Depth::WithPage : Depth::Usual,
-                      skips_.match(one->name)});
+                      skips_.match(one->name), &baseline_});
     return list;
   }
 

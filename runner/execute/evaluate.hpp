@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reference/judge/blame.hpp"
-#include "reports/results/results.hpp"
+#include "reports/results/baseline.hpp"
 #include "runner/cli/options.hpp"
 
 namespace fogcheck {
@@ -19,6 +19,7 @@ struct Job {
   const Case* the_case = nullptr;
   Depth depth = Depth::Usual;
   bool is_listed_to_skip = false;
+  const Baseline* baseline = nullptr;
 };
 
 CaseResult skipped(const Case& the_case, SkippedBy by, std::string reason);

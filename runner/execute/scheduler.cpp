@@ -23,6 +23,12 @@ bool is_same(const std::optional<Observation>& first, const Observation& second)
   return first && first->image.bytes == second.image.bytes && first->readings == second.readings;
 }
 
+/// A retry that draws the same gives back the first result, with its trial.
+bool fails_another_way(const CaseResult& first, const CaseResult& retry, const Case& the_case) {
+  return first.outcome == Status::Fail && retry.outcome == Status::Fail && !the_case.repeat && first.trial &&
+         first.trial->observation() && retry.trial != first.trial;
+}
+
 /// The least that a driver can be asked.
 const std::vector<Case>& canaries() {
   static const auto loaded = parse_cases(
@@ -240,9 +246,18 @@ CaseResult Scheduler::settle(Lane& lane, Lane& for_retries, const Job& job) {
   const bool is_new = !for_retries.worker;
   ensure_watched(for_retries);
   auto second = attempt(for_retries, again, &result);
-  if (second.outcome && second.outcome != result.outcome && !is_new) {
+  const bool is_unsteady =
+      (fails_another_way(result, second, *job.the_case) || (job.baseline && fails_unlike(*job.baseline, result))) &&
+      redraws_left_-- > 0;
+  if (is_unsteady || (second.outcome && second.outcome != result.outcome && !is_new)) {
     for_retries.worker.reset();
-    second = attempt(for_retries, again, &result);
+    second = attempt(for_retries, is_unsteady ? job : again, &result);
+  }
+  // What earlier cases left behind would give a baseline and a finding another manner in each run.
+  if (is_unsteady && fails_another_way(result, second, *job.the_case)) {
+    second.notes.push_back("this is how it fails in a new process. At first: " + result.message);
+    result = second;
+    lane.worker.reset();
   }
   if (!second.outcome || second.outcome == result.outcome) {
     retire_if_spoiled(for_retries);

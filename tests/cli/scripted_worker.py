@@ -33,6 +33,8 @@ for scene in map(json.loads, sys.stdin):
     print(json.dumps({"name": scene["name"], "size": scene["size"]}), flush=True)
     sys.stdout.buffer.write(pixels(scene))
     sys.stdout.flush()
+    if behaviour == "spoils" and is_first:
+        fault = "noise"
     if behaviour == "once":
         sys.exit()
     if behaviour == f"dies-after-{scene['name']}":

@@ -31,6 +31,12 @@ class Baselines(Scripted):
         self.write("plain.csv", "a,Fail\nb,Fail\nc,Fail\n")
         self.assertIn("statuses only", self.gate("--baseline", "plain.csv", FAULT="noise"))
 
+    def test_a_manner_is_that_of_a_new_process(self):
+        self.gate("--out", "before", FAULT="odd", code=1)
+        (self.dir / "started").unlink()
+        self.gate("--baseline", "before/failures.csv", worker="spoils", FAULT="odd")
+        self.assertIn("how it fails in a new process", str(self.cases()["b"]["notes"]))
+
     def test_the_shipped_baseline_knows_how_and_what_ran(self):
         known = ["run", *PROXY, "--baseline", "known", "--no-retry"]
         self.assertIn("fails differently", self.fogcheck(*known, "--filter", "coord.negative.*", env={"FOGCHECK_PROXY": "color-bgr"}, code=1))
