@@ -3,8 +3,9 @@
 //   COMPANY(id, (name, family, needs, excludes, spread), calls)
 //   OPERATION(id, (name, needs), calls)
 //
-// The calls are statements of the worker's CompanyPlanner, made in this order after the first clear. enable() and the
-// other helpers undo themselves at the end of the scene; anything else says undo(). GL(X) is GL_X.
+// The calls are statements of the worker's CompanyPlanner, made after the first clear: a texture target's, then the
+// others in this order. enable() and the other helpers undo themselves at the end of the scene; anything else says
+// undo(). GL(X) is GL_X.
 
 // Where it is drawn. The planner makes the framebuffer before the clear.
 COMPANY(Renderbuffer, ("renderbuffer", "framebuffer", {30}))
@@ -78,7 +79,7 @@ COMPANY(ColorMaterial, ("color_material", "light_model"), lit(); track_color())
 COMPANY(Normalize, ("normalize", "normals"), enable(GL(NORMALIZE)))
 COMPANY(RescaleNormal, ("rescale_normal", "normals", {12}), enable(GL(RESCALE_NORMAL)))
 
-// Textures. Each is patterned, and any row after the targets brings a 2D one if there is none.
+// Textures. Each is patterned, and any row but the targets brings a 2D one if there is none.
 COMPANY(Texture2d, ("texture_2d", "texture"), texture(GL(TEXTURE_2D)))
 COMPANY(Texture1d, ("texture_1d", "texture", {11}, "compressed"), texture(GL(TEXTURE_1D)))
 COMPANY(Texture3d, ("texture_3d", "texture", {12}, "compressed depth_texture shadow_texture"), texture(GL(TEXTURE_3D)))

@@ -14,6 +14,11 @@ def switched_off(name):
 
 
 class Company(CliTest):
+    def test_sprites_take_the_texture_target_that_is_named(self):
+        case = wall("a", **{"with": ["sprite_coordinates", "cube_map"]})
+        case["geometry"] = [{"primitive": "points", "positions": [[0, 0, -20]], "color": [0.8, 0.6, 0.2]}]
+        self.assertIn("glEnable(GL_TEXTURE_CUBE_MAP)", self.fogcheck("repro", "a", self.write_cases(case)))
+
     def test_a_light_does_not_outlive_its_case(self):
         self.fogcheck("reference", "--filter", "order.lighting-highlight", "--out", "scenes")
         turned = {"name": "a", "with": ["directional_light"], "modelview": {"rotate": [180, 0, 1, 0]}, "projection": {"ortho": [-10, 10, -10, 10, 1, 100]},

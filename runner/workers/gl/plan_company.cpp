@@ -1,4 +1,5 @@
 // The calls of cases/scene/company_table.inc, and the helpers that its rows use.
+#include <algorithm>
 #include <tuple>
 
 #include "runner/workers/gl/planner.hpp"
@@ -332,7 +333,10 @@ void Planner::set_up_company() {
   // A scene and its control start alike, whatever was drawn before.
   if (!scene_.company.empty()) set_color({1, 1, 1, 1});
   CompanyPlanner company(*this);
-  for (const auto one : scene_.company) company.set_up(one);
+  // A row that uses a texture brings a 2D one if there is none yet.
+  auto rows = scene_.company;
+  std::ranges::stable_partition(rows, [](Company one) { return info(one).family == "texture"; });
+  for (const auto one : rows) company.set_up(one);
 }
 
 void Planner::operator()(const Perform& step) { CompanyPlanner(*this).perform(step.operation); }
