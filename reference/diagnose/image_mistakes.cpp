@@ -68,7 +68,10 @@ bool is_antialiased(Detective& detective) {
   const auto& misses = detective.judgement.misses;
   // A small error at the far edge of a ramp lies between its neighbours too.
   constexpr double least_excess = 0.02;
-  const auto is_face = [](const Group& group) { return group.shape == Shape::Face; };
+  // An outline is all edge, so nothing of it would be left to be right.
+  const auto is_face = [](const Group& group) {
+    return group.shape == Shape::Face && group.state.params.choice(Param::PolygonMode) == gl::fill;
+  };
   if (!misses.worst || misses.worst->excess < least_excess || fragments.options().antialiased ||
       fragments.options().only_reach || !std::ranges::all_of(fragments.geometry().groups, is_face))
     return false;
