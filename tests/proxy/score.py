@@ -46,9 +46,9 @@ def main():
         found = [finding for finding in new_findings(results, plain[api]) if broken.intersection(finding["cases"])]
         is_right, wrong = judge(found, label)
         part = "pixels" if label else "state"
-        count.update({kind: 1, f"{kind} good": bool(broken) == (kind == "fault")})
+        count.update({kind: 1, f"{kind} good": int(bool(broken) == (kind == "fault"))})
         if kind == "fault":
-            count.update({part: 1, f"{part} good": is_right, "wrong": bool(wrong)})
+            count.update({part: 1, f"{part} good": int(is_right), "wrong": int(bool(wrong))})
         if bool(broken) != (kind == "fault"):
             complaints.append(f"{name} fails {sorted(broken)[:8]}" if broken else f"{name} survives")
         print(f"{kind:5} {name:32} {len(broken):4} failing  {'' if kind == 'legal' else 'right' if is_right else 'WRONG' if wrong else 'inexact'}", flush=True)
