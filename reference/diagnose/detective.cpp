@@ -17,6 +17,18 @@ Parts broken_steps(const std::vector<StepCheck>& checks) {
 /// A fitted parameter is itself a little off.
 double slack_of(const Fault* fault) { return fault && fault->fitted ? code_step(8) / 2 : 0; }
 
+/// A bent law, or a picture with a mistake undone, misses the vector test, and several may fit. So on a large picture
+/// they are held to the pixels that are known to be wrong, and to a part of the rows.
+std::size_t band_stride(const Fragments& fragments, const Candidates& laws, double extra_slack) {
+  constexpr int enough_pixels = 512 * 512;
+  const bool is_quick = extra_slack == 0 && std::ranges::all_of(laws.laws, [](const auto& some) {
+                          return std::ranges::all_of(some, &Law::has_lanes);
+                        });
+  return is_quick ? 1
+                  : static_cast<std::size_t>(
+                        std::max(1, fragments.trace().width * fragments.trace().height / enough_pixels));
+}
+
 }  // namespace
 
 std::string sentence_of(const Fault& fault, const Trace& trace, const Chosen& batches) {
@@ -111,7 +123,8 @@ std::optional<Choice> Detective::search(const Fragments& fragments, const Candid
   // A picture that only warns refutes no mistake that would have been as close.
   if (judgement.image_grade != Grade::Fail || fragments.rounds_twice_unseen())
     extra_slack += fragments.buffer().imprecision;
-  const Comparison comparison{fragments, observed, reference.comparison(observed, extra_slack).slack, deadline_};
+  const Comparison comparison{fragments, observed, reference.comparison(observed, extra_slack).slack, deadline_,
+                              band_stride(fragments, laws, extra_slack)};
   auto choice = Search(comparison, laws, &witnesses, {}, Search::Mixtures::None).find_any();
   if (!choice || !judgement.misses.worst || judgement.image_grade != Grade::Fail) return choice;
   // A change that makes pixels undefined allows anything there, and so explains nothing.

@@ -232,7 +232,8 @@ std::vector<Witness> refute(const Comparison& comparison, const Hypothesis& hypo
     const std::scoped_lock lock(mutex);
     if (!refuted(group).exchange(true)) witnesses.push_back(witness);
   };
-  for_each_band(comparison, hypothesis, [&](BandScanner& scanner, const Band& band, std::size_t) {
+  for_each_band(comparison, hypothesis, [&](BandScanner& scanner, const Band& band, std::size_t index) {
+    if (index % comparison.band_stride != 0) return;
     scanner.scan(
         band, [&](const Run& run) { return !refuted(no_group) && !refuted(fragments.group(run.layers.back())); },
         [&](const Inspection& seen) { add(fragments.group(seen.run.layers.back()), seen.pixel); });

@@ -58,6 +58,7 @@ struct Comparison {
   Observed observed;
   Vec4 slack = {};
   Deadline deadline = no_deadline;
+  std::size_t band_stride = 1;  ///< refute() looks at one band of rows in this many. A verdict takes them all.
 };
 
 /// Compares pixels one by one. What it returns lasts until its next call, and each thread needs its own.
