@@ -54,9 +54,10 @@ void join_missed_errors(Bug& ignored, std::span<Bug> others, const std::vector<s
     return member.cause.kind == Event::Kind::Step && member.cause.id.ends_with("where one is due") &&
            ignored.when.holds(shared_facts(trials[member.trial]->events(), Event::Kind::Step, member.cause.at));
   };
+  const auto told = ignored.what + ", nor refuse a bad value";
   for (auto& other : others) {
     if (other.members.empty() || !std::ranges::all_of(other.members, is_such_a_call)) continue;
-    ignored.what += ", nor refuse a bad value";
+    ignored.what = told;
     take_members(ignored, other);
   }
 }
