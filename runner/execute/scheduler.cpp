@@ -29,6 +29,9 @@ bool fails_another_way(const CaseResult& first, const CaseResult& retry, const C
          first.trial->observation() && retry.trial != first.trial;
 }
 
+/// Each costs a process, which for an engine may be a browser, and noise would ask for one in every case.
+int most_redraws(const Driver& driver) { return driver.api == Api::Other ? 10 : 200; }
+
 /// The least that a driver can be asked.
 const std::vector<Case>& canaries() {
   static const auto loaded = parse_cases(
@@ -248,7 +251,7 @@ CaseResult Scheduler::settle(Lane& lane, Lane& for_retries, const Job& job) {
   auto second = attempt(for_retries, again, &result);
   const bool is_unsteady =
       (fails_another_way(result, second, *job.the_case) || (job.baseline && fails_unlike(*job.baseline, result))) &&
-      redraws_left_-- > 0;
+      redraws_++ < most_redraws(driver());
   if (is_unsteady || (second.outcome && second.outcome != result.outcome && !is_new)) {
     for_retries.worker.reset();
     second = attempt(for_retries, is_unsteady ? job : again, &result);

@@ -60,8 +60,7 @@ class Scheduler {
   std::map<std::string, int> retried_;  ///< How many failures each cause has fitted.
   std::optional<Driver> driver_;
   std::atomic<int> deaths_in_a_row_ = 0;
-  std::atomic<int> redraws_left_ =
-      200;  ///< Each costs a process, and a driver that draws noise would ask for one every time.
+  std::atomic<int> redraws_ = 0;
   std::atomic<bool> has_drawn_ = false, dead_ = false;
   std::string death_;
   std::map<const Case*, std::string> late_deaths_;  ///< The cases after whose reply a worker dies.
