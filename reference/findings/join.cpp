@@ -10,6 +10,13 @@ void take_members(Bug& bug, Bug& other) {
   other.members.clear();
 }
 
+/// Only the conditions that both have are kept, and those no longer tell failures from passes.
+void take_piece(Bug& bug, Bug& other) {
+  bug.when = {bug.when.with & other.when.with, bug.when.without & other.when.without};
+  bug.is_exact = false;
+  take_members(bug, other);
+}
+
 /// Density too high and end too near, under the same conditions, are one bug: fog that is too thick.
 void join_kin(Bug& bug, std::span<Bug> others) {
   const auto modes = fact("LINEAR") | fact("EXP") | fact("EXP2") | fact("EXP or EXP2", Rank::Wide);
@@ -39,12 +46,8 @@ void join_pieces(Bug& bug, std::span<Bug> others) {
   const auto bits = bits_of(bug.when.with);
   const auto shared = std::ranges::max_element(bits, {}, pieces);
   if (shared == bits.end() || pieces(*shared).first < least_others) return;
-  for (auto& other : others) {
-    if (!is_piece(other, *shared)) continue;
-    bug.when = {bug.when.with & other.when.with, bug.when.without & other.when.without};
-    take_members(bug, other);
-  }
-  bug.is_exact = false;
+  for (auto& other : others)
+    if (is_piece(other, *shared)) take_piece(bug, other);
 }
 
 /// A call that is ignored raises no error either.
@@ -66,9 +69,7 @@ void join_missed_errors(Bug& ignored, std::span<Bug> others, const std::vector<s
 void join_same_facts(Bug& bug, std::span<Bug> others) {
   for (auto& other : others) {
     if (!bug.cause.id.starts_with("get-") || other.members.empty() || other.what != bug.what) continue;
-    bug.when = {bug.when.with & other.when.with, bug.when.without & other.when.without};
-    bug.is_exact = false;
-    take_members(bug, other);
+    take_piece(bug, other);
   }
 }
 
