@@ -115,9 +115,10 @@ std::vector<std::string> mended_faults(const Baseline& baseline, const std::vect
 
 bool fails_unlike(const Baseline& baseline, const CaseResult& result) {
   const auto [first, last] = baseline.entries.equal_range(result.name);
-  return result.outcome == Status::Fail && first != last && std::all_of(first, last, [&](const auto& entry) {
-           return entry.second.manner && !is_alike(*entry.second.manner, manner_of(result).value_or(Manner()));
-         });
+  if (result.outcome != Status::Fail || first == last) return false;
+  const auto own = manner_of(result).value_or(Manner());
+  return std::all_of(first, last,
+                     [&](const auto& entry) { return entry.second.manner && !is_alike(*entry.second.manner, own); });
 }
 
 void apply_baseline(const Baseline& baseline, Results& results, const CaseFacts& facts) {
