@@ -111,6 +111,12 @@ void scale(GLenum name, GLfloat by) {
   override_fog(name, value);
 }
 
+void shift(GLenum name, GLfloat by) {
+  auto value = get4(name);
+  for (auto& number : value) number += by;
+  override_fog(name, value);
+}
+
 const Effect effects[] = {
     {"no-fog", "fog was not applied", [] { override_enable(GL_FOG, false); }},
     {"black", "fog colour acts as black", [] { override_fog(GL_FOG_COLOR, {}); }},
@@ -132,6 +138,19 @@ const Effect effects[] = {
      }},
     {"other-mode", "matches EXP",
      [] { override_fog(GL_FOG_MODE, {static_cast<GLfloat>(is(GL_FOG_MODE, GL_EXP) ? GL_EXP2 : GL_EXP)}); }},
+    {"bright", "fog colour acts as 1\\.(39|4|41) times", [] { scale(GL_FOG_COLOR, 1.4F); }},
+    {"pale", "fog colour acts as \\+0\\.1[456] from", [] { shift(GL_FOG_COLOR, 0.15F); }},
+    {"magenta", R"(fog colour acts as \((0\.79|0\.8|0\.81), (0\.09|0\.1|0\.11), (0\.69|0\.7|0\.71)\), whatever)",
+     [] { override_fog(GL_FOG_COLOR, {0.8F, 0.1F, 0.7F, 1}); }},
+    {"later", "density acts as 0\\.(59|6|61) times|end acts as \\+(14\\.[89]|15)",
+     [] {
+       scale(GL_FOG_DENSITY, 0.6F);
+       shift(GL_FOG_END, 15);
+     }},
+    {"nothing", "nothing was drawn",
+     [] {
+       if (get(GL_FOG) != 0) override_enable(GL_RASTERIZER_DISCARD, true);
+     }},
     // This one gets into the control too.
     {"always-on", "applied while it was disabled", [] { override_enable(GL_FOG, true); }}};
 

@@ -9,8 +9,8 @@ from scoring import failing, listed, new_findings, run
 
 # The proxy's shader knows nothing of company, and the named faults must be caught without these, which are slow.
 FAST = ("--exclude", "with.*", "--exclude", "command.*", "--exclude", "program.*")
-# The proxy leaves these draws to Mesa, so a finding is right to say that they are spared.
-SPARED = {"without lighting", "without a shader or program", "without a vertex shader or program", "without a fog option", "without bitmaps and pixel rectangles"}
+# The proxy's shader leaves lit draws to Mesa, so a finding is right to say so.
+SPARED = {"without lighting"}
 DESCRIPTIONS = {"wrong-curve", "wrong-color", "wrong-pixels", "alpha-only"}
 
 

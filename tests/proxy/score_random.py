@@ -27,7 +27,7 @@ def draw_driver(rng, kind):
         return draw_bug(rng, rng.choice(sorted(EFFECTS)), 2)
     effects = rng.sample(sorted(EFFECTS), rng.choice([1, 2]))
     # Beside another bug, one that always takes fog away would leave nothing to see.
-    return "+".join(draw_bug(rng, effect, rng.choice([1, 2] if effect == "no-fog" else [0, 1, 2, 2])) for effect in effects)
+    return "+".join(draw_bug(rng, effect, rng.choice([1, 2] if effect in ("no-fog", "nothing") else [0, 1, 2, 2])) for effect in effects)
 
 
 def tells(finding, bug):
@@ -36,7 +36,8 @@ def tells(finding, bug):
     due = {CONDITIONS[name][1] for name in names}
     implied = {mode for mode in ("LINEAR", "EXP", "EXP2") if f"; {mode} was asked" in finding["what"]}
     implied |= {"LINEAR"} if finding["what"].startswith("end acts") else set()
-    told = set(finding["when"])
+    # The proxy draws nothing only while fog is on.
+    told = set(finding["when"]) - ({"FOG enabled"} if effect == "nothing" else set())
     return bool(re.search(EFFECTS[effect], finding["what"])) and told <= due <= told | implied and finding["blame"] == "fog"
 
 

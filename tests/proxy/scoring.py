@@ -32,7 +32,8 @@ def failing(results):
 
 
 def new_findings(results, plain):
-    """Those that are not Mesa's own: with a case that holds there, and unlike any of its findings."""
-    known = {name for finding in plain["findings"] for name in finding["cases"]}
+    """Those that are not Mesa's own: unlike any of its findings, and with a case that does not have this cause there."""
+    known = {(name, finding["id"]) for finding in plain["findings"] for name in finding["cases"]}
     same = [(finding["id"], finding["when"]) for finding in plain["findings"]]
-    return [finding for finding in results["findings"] if not known.issuperset(finding["cases"]) and (finding["id"], finding["when"]) not in same]
+    return [finding for finding in results["findings"]
+            if not known.issuperset((name, finding["id"]) for name in finding["cases"]) and (finding["id"], finding["when"]) not in same]
