@@ -177,11 +177,66 @@ void try_pops(Detective& detective, const std::vector<Event>& events) {
                     chosen);
 }
 
+/// Other cases get a context in which the worker has put the right values back.
+Predict if_initially(const Assignment& initial) {
+  return [initial](Detective& detective, const Chosen&) -> std::optional<Parts> {
+    auto scene = detective.reference.the_case().scene;
+    if (!scene.new_context) return std::nullopt;
+    scene.steps.insert(scene.steps.begin(), {Set{{initial}}});
+    auto trace = trace_scene(scene, detective.reference.driver());
+    trace.expectations.erase(trace.expectations.begin());
+    for (auto& batch : std::span(trace.batches).subspan(1)) --batch.step;
+    return misfits_of(detective, std::move(trace));
+  };
+}
+
+void try_initial_values(Detective& detective) {
+  const auto& scene = detective.reference.the_case().scene;
+  for (const auto& check : detective.judgement.checks) {
+    const auto* query = std::get_if<Query>(&scene.steps[check.step].action);
+    if (!scene.new_context || !query || check.grade != Grade::Fail) continue;
+    const auto& row = info(query->param);
+    const auto& values = detective.observation.readings[check.step].values;
+    if (!row.is_settable() || values.size() != row.size() || values.front() == unanswered) continue;
+    Assignment initial{row.param};
+    std::ranges::copy(values, initial.value.begin());
+    detective.offer(
+        mistake(fmt::format("initial-{}", row.name),
+                fmt::format("{} starts as {}, where {} is due", param_words(row.param), check.actual, check.expected),
+                {}, Kind::Case, if_initially(initial)),
+        {0});
+  }
+}
+
+Predict if_pushed_too(int group) {
+  return [group](Detective& detective, const Chosen& chosen) {
+    auto scene = detective.reference.the_case().scene;
+    for (const auto step : chosen)
+      if (auto* push = std::get_if<Push>(&scene.steps[step].action)) push->groups |= group;
+    return misfits_of(detective, trace_scene(scene, detective.reference.driver()));
+  };
+}
+
+void try_pushes(Detective& detective, const std::vector<Event>& events) {
+  const auto is_push = fact("through glPushAttrib");
+  const auto pushes = choose(events, Kind::Step, {is_push});
+  for (const auto& group : tokens::groups) {
+    if (pushes.empty() || !lists_word("fog enable hint current", group.name)) continue;
+    auto cause =
+        mistake(fmt::format("pushed-{}", group.name), fmt::format("glPushAttrib saved {} too", group.gl_name.substr(3)),
+                {}, Kind::Step, if_pushed_too(group.value));
+    cause.needs = is_push;
+    detective.offer(std::move(cause), {*pushes.rbegin()});
+  }
+}
+
 }  // namespace
 
 void try_lost_state(Detective& detective, const std::vector<Event>& events) {
   if (detective.wrong.empty()) return;
+  try_initial_values(detective);
   try_pops(detective, events);
+  try_pushes(detective, events);
   try_assignments(detective, events);
   try_stale(detective);
 }
