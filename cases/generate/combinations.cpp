@@ -241,17 +241,30 @@ std::vector<Case> combination_cases(int strength) {
   return cases;
 }
 
-ConditionSet random_conditions(std::uint64_t seed) {
-  constexpr int tries = 10;
-  std::mt19937_64 random(seed);
+ConditionSet conditions_of(const Case& one) {
+  ConditionSet set;
+  for (std::size_t i = 0; i < all_conditions().size(); ++i)
+    if (std::ranges::count(one.conditions, all_conditions()[i].name) > 0) set.push_back(i);
+  return set;
+}
+
+ConditionSet nearest_feasible(const std::vector<std::size_t>& wanted, const ConditionSet& barred) {
   Draft draft;
-  for (int i = 0; i < tries; ++i) {
-    const auto condition = static_cast<std::size_t>(random() % table().size);
+  for (const auto condition : barred) draft.open.reset(condition);
+  for (const auto condition : wanted) {
     auto next = draft;
     next.add(condition);
     if (draft.open[condition] && next.completed()) draft = std::move(next);
   }
-  return draft.completed().value_or(draft).members;
+  return draft.completed().value_or(Draft()).members;
+}
+
+ConditionSet random_conditions(std::uint64_t seed) {
+  constexpr std::size_t tries = 10;
+  std::mt19937_64 random(seed);
+  std::vector<std::size_t> wanted(tries);
+  for (auto& condition : wanted) condition = static_cast<std::size_t>(random() % table().size);
+  return nearest_feasible(wanted);
 }
 
 std::size_t feasible_pairs() {

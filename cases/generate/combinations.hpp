@@ -13,6 +13,11 @@ std::vector<ConditionSet> covering_array(int strength);
 
 bool is_feasible(const ConditionSet& conditions);
 Case combination_case(ConditionSet conditions);
+/// Empty for a case that is no combination.
+ConditionSet conditions_of(const Case& one);
+
+/// A whole case with none of `barred`, and as many of `wanted` as can be, the first first. Empty if there is none.
+ConditionSet nearest_feasible(const std::vector<std::size_t>& wanted, const ConditionSet& barred = {});
 
 /// A case for each set of the covering array.
 std::vector<Case> combination_cases(int strength);

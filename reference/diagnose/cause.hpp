@@ -57,6 +57,7 @@ struct Cause {
   std::shared_ptr<const Fault> fault = {};  ///< For a wrong law.
 
   [[nodiscard]] bool only_describes() const { return breadth >= Breadth::Description; }
+  [[nodiscard]] bool describes_a_draw() const { return breadth == Breadth::Description && kind == Event::Kind::Draw; }
 };
 
 bool same_cause(const Cause& a, const Cause& b);
@@ -67,6 +68,8 @@ struct Diagnosis {
   std::vector<int> symptoms;
   Parts parts = {};  ///< Those that need a cause of their own, and do not just follow from an earlier one.
   bool ran_out_of_time = false;
+  /// Wrong fog colours that would explain the picture if its factor were wrong too.
+  std::vector<Cause> half_causes = {};
 
   /// An image with no fog, full fog or nothing in it shows little of why.
   [[nodiscard]] bool is_bare() const;

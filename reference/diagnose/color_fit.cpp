@@ -1,5 +1,6 @@
 // Measures the fog colour that a driver used, taking its factor to be right, and then tries to name the mistake.
 #include <fmt/format.h>
+#include <glm/glm.hpp>
 
 #include "reference/diagnose/fault.hpp"
 #include "reference/math/fog_math.hpp"
@@ -16,6 +17,7 @@ struct NamedColor {
 };
 
 const NamedColor named_colors[] = {
+
     {"color-white", "the fog colour acts as white", [](const Color&, std::size_t) { return 1.0; }},
     {"color-encoded", "the fog colour was sRGB-encoded",
      [](const Color& c, std::size_t i) { return encode(Light::Srgb, c[i]); }},
@@ -51,6 +53,51 @@ Fault recolored(const char* id, std::string sentence, Recolor recolor, std::opti
           .fitted = fitted};
 }
 
+Recolor times(double ratio) {
+  return [=](const Color& c, std::size_t i) { return c[i] * ratio; };
+}
+Recolor plus(double offset) {
+  return [=](const Color& c, std::size_t i) { return c[i] + offset; };
+}
+std::string times_text(double ratio) {
+  return fmt::format("the fog colour acts as {} times what was set", ratio_text(ratio));
+}
+std::string plus_text(double offset) {
+  return fmt::format("each channel of the fog colour acts as {:+.2f} from what was set", offset);
+}
+
+glm::dvec3 rgb(const Color& color) { return {color[0], color[1], color[2]}; }
+
+/// How far fog has moved the pixel.
+glm::dvec3 travel(const FactorSample& sample) {
+  return rgb(sample.color_error) - (1 - sample.allowed.mid()) * rgb(sample.swing);
+}
+
+/// In codes: how far the pixels lie from the lines along which fog of this colour would move them.
+double off_course(const std::vector<FactorSample>& samples, const Color& set, const Recolor& recolor) {
+  glm::dvec3 change;
+  for (int i = 0; i < 3; ++i) change[i] = std::clamp(recolor(set, static_cast<std::size_t>(i)), 0.0, 1.0);
+  change -= rgb(set);
+  double squares = 0;
+  for (const auto& sample : samples) {
+    const auto course = sample.share * change - rgb(sample.swing), moved = travel(sample);
+    const auto miss = moved - course * std::clamp(glm::dot(moved, course) / glm::dot(course, course), 0.0, 1.0);
+    squares += glm::dot(miss, miss);
+  }
+  return std::sqrt(squares / static_cast<double>(samples.size())) / code_step(8);
+}
+
+/// The multiple of `change` that, added to the fog colour, best puts the pixels on course.
+double best_multiple(const std::vector<FactorSample>& samples, const glm::dvec3& change) {
+  double product = 0, square = 0;
+  for (const auto& sample : samples) {
+    const auto lever = glm::cross(travel(sample), sample.share * change);
+    product += glm::dot(lever, glm::cross(travel(sample), rgb(sample.swing)));
+    square += glm::dot(lever, lever);
+  }
+  return product / square;
+}
+
 /// Least squares of: pixel - f * unfogged = (1 - f) * colour. None if there is too little fog to measure it by.
 std::optional<Color> measured_color(const std::vector<FactorSample>& samples) {
   constexpr double least_fog = 0.08;
@@ -72,6 +119,36 @@ std::string color_text(const Color& color) {
 }
 
 }  // namespace
+
+std::vector<Fault> fit_color_alone(const std::vector<FactorSample>& samples, const Hypothesis& hypothesis) {
+  // Rounding alone puts a pixel about half a code off, and a control as much again.
+  constexpr double on_course = 0.8, astray = 2.5;
+  const auto& set = hypothesis[static_cast<std::size_t>(samples.front().group)]->color;
+  std::vector<Fault> faults;
+  if (!(off_course(samples, set, times(1)) > astray)) return faults;
+  const auto offer = [&](const char* id, const std::string& sentence, const Recolor& recolor,
+                         std::optional<double> fitted) {
+    if (off_course(samples, set, recolor) <= on_course) faults.push_back(recolored(id, sentence, recolor, fitted));
+  };
+  for (const auto& named : named_faults()) {
+    if (!named.id.starts_with("color-") || named.bend) continue;
+    const auto recolor = [&](const Color& color, std::size_t i) {
+      Group group;
+      group.state.params.set(Param::Enabled, 1);
+      group.state.params[Param::Color] = color;
+      named.misread(group);
+      return group.state.params[Param::Color][i];
+    };
+    if (off_course(samples, set, recolor) <= on_course) faults.push_back(named);
+  }
+  for (const auto& named : named_colors) offer(named.id, named.sentence, named.recolor, std::nullopt);
+  const auto rounded = [](double value) { return std::round(value * 100) / 100; };
+  const double ratio = rounded(1 + best_multiple(samples, rgb(set))),
+               offset = rounded(best_multiple(samples, {1, 1, 1}));
+  if (ratio > 0) offer("color-scaled", times_text(ratio), times(ratio), ratio);
+  offer("color-shifted", plus_text(offset), plus(offset), 1 + offset);
+  return faults;
+}
 
 std::vector<Fault> fit_color(const std::vector<FactorSample>& samples, const Hypothesis& hypothesis) {
   constexpr double alike = 0.05, saturated = 0.98;
@@ -101,12 +178,8 @@ std::vector<Fault> fit_color(const std::vector<FactorSample>& samples, const Hyp
   for (const auto& named : named_colors) offer(named.id, named.sentence, named.recolor, std::nullopt);
   const double offset = shift / channels;
   for (const double ratio : product > alike * square ? values_near(product / square) : std::vector<double>())
-    offer(
-        "color-scaled", fmt::format("the fog colour acts as {} times what was set", ratio_text(ratio)),
-        [=](const Color& c, std::size_t i) { return c[i] * ratio; }, ratio);
-  offer(
-      "color-shifted", fmt::format("each channel of the fog colour acts as {:+.2f} from what was set", offset),
-      [=](const Color& c, std::size_t i) { return c[i] + offset; }, 1 + offset);
+    offer("color-scaled", times_text(ratio), times(ratio), ratio);
+  offer("color-shifted", plus_text(offset), plus(offset), 1 + offset);
   const auto fixed = [=](const Color&, std::size_t i) { return used[i]; };
   // One number that differs for most colours, by which the cases that show the same one are grouped.
   offer("color-fixed", fmt::format("the fog colour acts as {}, whatever was set", color_text(used)), fixed,

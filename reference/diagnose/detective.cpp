@@ -159,7 +159,12 @@ Parts Detective::misfits(Trace trace, const RasterOptions& options, const Observ
   if (reference.fragments().layer_count() > limits::layers_per_case / 4) return parts;
   try {
     stop_if_due(deadline_);
-    const Fragments fragments(std::move(trace), options, reference.fragments().aids());
+    auto aids = reference.fragments().aids();
+    // A control shows what is drawn, and has no bearing on a picture that is only cleared.
+    if (std::ranges::all_of(trace.batches,
+                            [](const Batch& batch) { return std::holds_alternative<Clear>(batch.shape); }))
+      aids.control = {};
+    const Fragments fragments(std::move(trace), options, aids);
     auto witnesses = witnesses_;
     std::erase_if(witnesses, [](const Witness& witness) { return std::holds_alternative<FigureIndex>(witness); });
     if (search(fragments, laws_under(fragments, {}), observed, 0, witnesses)) parts.erase(picture_part);
@@ -185,26 +190,31 @@ bool Detective::offer(Cause cause, const Chosen& chosen) {
   return true;
 }
 
-bool Detective::offer(const Fault& fault, const Chosen& batches) {
-  if (explained_by(misfits(fault, batches)).empty()) return false;
+Cause Detective::cause_of(const Fault& fault, const Chosen& batches) const {
   auto sentence = sentence_of(fault, reference.trace(), worst_draw());
   if (sentence.empty()) sentence = sentence_of(fault, reference.trace(), batches);
-  auto& cause = causes.emplace_back(Cause{.id = fault.id,
-                                          .sentence = std::move(sentence),
-                                          .fitted = fault.fitted,
-                                          .breadth = fault.breadth,
-                                          .general = fault.general,
-                                          .rule = fault.rule,
-                                          .kin = fault.kin,
-                                          .variant = fault.variant,
-                                          .kind = Event::Kind::Draw,
-                                          .at = worst_draw()});
+  Cause cause{.id = fault.id,
+              .sentence = std::move(sentence),
+              .fitted = fault.fitted,
+              .breadth = fault.breadth,
+              .general = fault.general,
+              .rule = fault.rule,
+              .kin = fault.kin,
+              .variant = fault.variant,
+              .kind = Event::Kind::Draw,
+              .at = worst_draw()};
   if (cause.only_describes()) {
     cause.needs = is_fogged();
-    return true;
+    return cause;
   }
   cause.fault = std::make_shared<Fault>(fault);
   cause.predict = [own = cause.fault](Detective& other, const Chosen& chosen) { return other.misfits(*own, chosen); };
+  return cause;
+}
+
+bool Detective::offer(const Fault& fault, const Chosen& batches) {
+  if (explained_by(misfits(fault, batches)).empty()) return false;
+  auto& cause = causes.emplace_back(cause_of(fault, batches));
   if (fault.breadth == Cause::Breadth::Curve)
     cause.curve = curve_of(laws_under(reference.fragments(), {&fault, batches}).hypothesis(last_choice_));
   return true;

@@ -22,7 +22,7 @@ class Detective {
   const Observation& observation;
   const Judgement& judgement;
   Parts wrong;  ///< What the given faults leave unexplained.
-  std::vector<Cause> causes;
+  std::vector<Cause> causes, half_causes;
 
   [[nodiscard]] bool knows(const std::string& id) const { return std::ranges::count(causes, id, &Cause::id) > 0; }
   [[nodiscard]] const Candidates& given_laws() const { return given_.empty() ? reference.legal() : given_laws_; }
@@ -37,6 +37,8 @@ class Detective {
   /// Each keeps the cause if it explains something.
   bool offer(Cause cause, const Chosen& chosen);
   bool offer(const Fault& fault, const Chosen& batches);
+
+  [[nodiscard]] Cause cause_of(const Fault& fault, const Chosen& batches) const;
 
   // What a Predict is made of.
   std::optional<Parts> misfits(const Fault& fault, const Chosen& batches);

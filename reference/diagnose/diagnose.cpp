@@ -71,7 +71,7 @@ void try_other_models(Detective& detective) {
 }
 
 std::optional<Parts> without_draws(Detective& detective, const Chosen& chosen) {
-  if (detective.reference.fragments().control()) return std::nullopt;
+  if (detective.reference.fragments().control() && chosen != detective.all_draws()) return std::nullopt;
   auto trace = detective.reference.trace();
   for (auto index = chosen.rbegin(); index != chosen.rend(); ++index)
     trace.batches.erase(trace.batches.begin() + static_cast<std::ptrdiff_t>(*index));
@@ -118,6 +118,8 @@ void try_laws(Detective& detective, const Chosen& batches) {
     for (const auto& fault : faults)
       if (!fitting.contains({fault.id, fault.variant}) && detective.offer(fault, batches))
         fitting.emplace(fault.id, fault.variant);
+  for (const auto& fault : fit_color_alone(samples, nominal))
+    if (!detective.knows(fault.id)) detective.half_causes.push_back(detective.cause_of(fault, batches));
 }
 
 void try_pixel_causes(Detective& detective) {
@@ -201,6 +203,7 @@ Diagnosis diagnose(const Reference& reference, const Observation& observation, c
   } catch (const OutOfTime&) {
     diagnosis.ran_out_of_time = true;
   }
+  diagnosis.half_causes = std::move(detective.half_causes);
   diagnosis.causes = std::move(facts);
   std::ranges::move(detective.causes, std::back_inserter(diagnosis.causes));
   if (is_pictured && steps_hold) {

@@ -51,6 +51,7 @@ std::vector<Fault> distance_faults() {
   };
   const GroupTest has_coord = [](const Group& group) { return has_given_distance(group); };
   const Name absolute{"coord-absolute", {}, "the absolute value of the fog coordinate was used"};
+  const Name screen_linear{"screen-linear", "INTERP-PERSP", "fog was interpolated with no perspective correction"};
   return {
       in_law(absolute, has_coord, before_factor([](const FogCurve&, Interval c) { return abs(c); })),
       in_law(absolute, has_coord,
@@ -99,8 +100,8 @@ std::vector<Fault> distance_faults() {
           Curve),
       in_law({"zero-distance", {}, "the distance acts as 0"}, std::not_fn(is_image),
              before_factor([](const FogCurve&, Interval) { return Interval(0); }), Curve),
-      in_law({"screen-linear", "INTERP-PERSP", "fog was interpolated with no perspective correction"}, always,
-             [](const Group&, Law& law) { law.model.affine_fog = true; }),
+      in_law(screen_linear, always, [](const Group&, Law& law) { law.model.affine_fog = true; }),
+      in_law(screen_linear, always, [](const Group&, Law& law) { law.model.affine_fog = law.model.guard_band = true; }),
       in_law({"flat", {}, "flat shading made the fog flat too"}, is_on(Param::FlatShading), [](const Group&, Law& law) {
         law.at_vertex = [](Vertex& vertex, const Corner&, const Corner& provoking) {
           for (const auto i : {Vertex::eye, Vertex::eye + 1, Vertex::eye + 2, Vertex::eye + 3, Vertex::coord})

@@ -121,7 +121,7 @@ Facts fog_facts(const State& state) {
       choice(tokens::modes, curve.mode(), Narrow) |
       choice(tokens::hints, params.choice(Param::Hint), params.choice(Param::Hint) == gl::dont_care ? Plain : Narrow);
   if (state.shows_fog()) facts |= is_fogged();
-  if (!params.on(Param::Enabled)) facts |= fact("FOG disabled");
+  facts |= params.on(Param::Enabled) ? fact("FOG enabled", Plain) : fact("FOG disabled", Plain);
   if (!curve.uses_range()) facts |= fact("EXP or EXP2", Wide);
   facts |=
       params.choice(Param::Source) == gl::fog_coord ? fact("fog coordinates", Broad) : fact("FRAGMENT_DEPTH", Wide);
@@ -158,7 +158,7 @@ Facts program_facts(const UseProgram& program) {
     facts |= fact("a program that reads fog's parameters");
   if (program.vertex == VertexStage::ShowCoord || program.fragment == FragmentStage::ShowCoord)
     facts |= fact("a program that reads the fog coordinate");
-  return facts;
+  return as_side_path(facts);
 }
 
 Facts matrix_facts(const State& state) {
@@ -181,7 +181,7 @@ Facts matrix_facts(const State& state) {
 
 Facts route_facts(const Draw& draw) {
   if (draw.route == Route::Usual) return fact("immediate mode", Plain);
-  auto facts = fact(draw.route == Route::Adjacency ? "adjacency" : "through " + function_of(draw.route));
+  auto facts = as_side_path(fact(draw.route == Route::Adjacency ? "adjacency" : "through " + function_of(draw.route)));
   if (!draw.uses_arrays()) return facts;
   facts |= fact("vertex arrays", Broad);
   if (draw.route == Route::Adjacency) facts |= fact("through glDrawArrays");
@@ -189,7 +189,7 @@ Facts route_facts(const Draw& draw) {
   if (info(draw.route).input == RouteInfo::Input::IndexedArrays && draw.route != Route::ArrayElement)
     facts |= fact("indexed draws", Wide);
   if (draw.route == Route::MultiDrawArrays || draw.route == Route::MultiDrawElements)
-    facts |= fact("multi-draws", Broad);
+    facts |= as_side_path(fact("multi-draws", Broad));
   if (draw.buffer) facts |= fact("buffer objects");
   if (draw.coords_per_vertex) facts |= fact("the fog coordinate array", Broad);
   if (draw.array_type != gl::type_float)
@@ -233,6 +233,14 @@ Facts shape_facts(const Draw& draw, const State& state) {
 
 }  // namespace
 
+Facts stages_after_fog() {
+  Facts facts;
+  for (const auto& [param, words] : switches)
+    if (param == Param::Blend || param == Param::Dither || param == Param::Srgb || param == Param::AlphaWrite)
+      facts |= fact(words, Broad);
+  return facts;
+}
+
 Facts draw_facts(const Scene& scene, const Batch& batch) {
   const auto& state = batch.state;
   auto facts = program_facts(state.program);
@@ -242,10 +250,10 @@ Facts draw_facts(const Scene& scene, const Batch& batch) {
   if (std::holds_alternative<Captured>(batch.shape)) return facts;
   const auto& [rect, raster] = std::get<RasterImage>(batch.shape);
   if (raster->position.window) facts |= fact("after glWindowPos");
-  return facts | fact("bitmaps and pixel rectangles", Broad) |
-         fact(rect.kind == PixelRect::Kind::Bitmap       ? "through glBitmap"
-              : rect.kind == PixelRect::Kind::DrawPixels ? "through glDrawPixels"
-                                                         : "through glCopyPixels");
+  return facts | as_side_path(fact("bitmaps and pixel rectangles", Broad) |
+                              fact(rect.kind == PixelRect::Kind::Bitmap       ? "through glBitmap"
+                                   : rect.kind == PixelRect::Kind::DrawPixels ? "through glDrawPixels"
+                                                                              : "through glCopyPixels"));
 }
 
 }  // namespace fogcheck

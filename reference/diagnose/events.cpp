@@ -10,7 +10,10 @@ namespace {
 using enum Rank;
 using Kind = Event::Kind;
 
-Facts in_list() { return fact("in a display list", Broad); }
+Facts in_list() { return as_side_path(fact("in a display list", Broad)); }
+Facts in_list(bool executes) {
+  return in_list() | as_side_path(fact(executes ? "in a COMPILE_AND_EXECUTE list" : "in a list that is called"));
+}
 Facts after_pop() { return fact("after a pop", Broad); }
 
 Facts param_facts(Param param) {
@@ -93,8 +96,8 @@ class Chronicler {
     if (std::holds_alternative<Clear>(batch.shape)) return;
     const auto& action = scene_.steps[step_].action;
     auto facts = draw_facts(scene_, batch) | before_ | operations_;
-    if (std::holds_alternative<List>(action)) facts |= in_list() | fact("in a COMPILE_AND_EXECUTE list");
-    if (std::holds_alternative<CallList>(action)) facts |= in_list() | fact("in a list that is called");
+    if (std::holds_alternative<List>(action)) facts |= in_list(true);
+    if (std::holds_alternative<CallList>(action)) facts |= in_list(false);
     events_.push_back({Kind::Draw, batch_, facts});
     before_ |= fact("after an earlier draw", Circumstance);
     has_drawn_ = true;
@@ -118,9 +121,7 @@ class Chronicler {
 
   void note(const List& list, const Facts& around) {
     const auto earlier = own_;
-    for (const auto& step : list.steps)
-      follow(step,
-             around | in_list() | fact(list.execute ? "in a COMPILE_AND_EXECUTE list" : "in a list that is called"));
+    for (const auto& step : list.steps) follow(step, around | in_list(list.execute));
     lists_[list.id] = own_ & ~earlier;
   }
   void note(const CallList& call, const Facts&) { own_ |= lists_[call.id] | in_list(); }

@@ -57,6 +57,8 @@ Facts is_query();
 Facts was_set();  ///< Of a query's parameter.
 Facts is_due(const Step& step, int error);
 
+Facts stages_after_fog();
+
 /// The facts of a batch that its scene and its state give.
 Facts draw_facts(const Scene& scene, const Batch& batch);
 

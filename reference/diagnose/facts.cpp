@@ -15,6 +15,7 @@ struct Vocabulary {
   std::mutex mutex;
   std::unordered_map<std::string, std::size_t> bits;
   std::vector<FactInfo> facts;
+  Facts side_paths;
 };
 
 Vocabulary& vocabulary() {
@@ -44,6 +45,17 @@ Facts fact(const std::string& words, Rank rank) {
   return Facts().set(entry->second);
 }
 
+Facts as_side_path(const Facts& facts) {
+  const std::scoped_lock lock(vocabulary().mutex);
+  vocabulary().side_paths |= facts;
+  return facts;
+}
+
+Facts side_paths() {
+  const std::scoped_lock lock(vocabulary().mutex);
+  return vocabulary().side_paths;
+}
+
 FactInfo fact_info(std::size_t bit) {
   const std::scoped_lock lock(vocabulary().mutex);
   return vocabulary().facts.at(bit);
@@ -56,9 +68,18 @@ std::vector<std::size_t> bits_of(const Facts& facts) {
   return bits;
 }
 
+Facts When::spared() const {
+  auto facts = without & side_paths();
+  for (const auto bit : bits_of(without))
+    if (with.any() && fact_info(bit).rank == Rank::Circumstance) facts.set(bit);
+  return facts;
+}
+
+std::vector<std::string> When::spared_words() const { return in_order(spared()); }
+
 std::vector<std::string> When::words() const {
   auto all = in_order(with);
-  for (const auto& absent : in_order(without))
+  for (const auto& absent : in_order(without & ~spared()))
     all.push_back(
         (lists_word("in inside after before through", absent.substr(0, absent.find(' '))) ? "not " : "without ") +
         absent);

@@ -28,6 +28,9 @@ struct FactInfo {
 
 /// The same words always give the same fact.
 Facts fact(const std::string& words, Rank rank = Rank::Narrow);
+/// Marks facts that take fog down a path of its own in most drivers, such as a shader or a bitmap. Returns them.
+Facts as_side_path(const Facts& facts);
+Facts side_paths();
 FactInfo fact_info(std::size_t bit);
 std::vector<std::size_t> bits_of(const Facts& facts);
 
@@ -39,8 +42,12 @@ struct When {
   Facts without = {};
 
   [[nodiscard]] bool holds(const Facts& facts) const { return includes(facts, with) && (facts & without).none(); }
-  [[nodiscard]] std::size_t size() const { return with.count() + without.count(); }
+  /// It says little of a bug that it spares a side path, so that is not counted.
+  [[nodiscard]] std::size_t size() const { return with.count() + (without & ~side_paths()).count(); }
+  /// Those of `without` that are told as exceptions, and not as conditions.
+  [[nodiscard]] Facts spared() const;
   [[nodiscard]] std::vector<std::string> words() const;
+  [[nodiscard]] std::vector<std::string> spared_words() const;
 };
 
 }  // namespace fogcheck

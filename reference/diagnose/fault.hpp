@@ -22,6 +22,7 @@ struct Fault {
   std::string_view kin = {};
   std::size_t variant = 0;
   std::optional<double> fitted = {};
+  Facts blind_to = {};  ///< A right picture with one of these does not refute it.
 };
 
 const std::vector<Fault>& named_faults();
@@ -31,6 +32,9 @@ std::vector<Fault> fit_curve(const std::vector<FactorSample>& samples, const Hyp
 
 /// Mistakes in the fog colour, from the colour that the pixels tend to.
 std::vector<Fault> fit_color(const std::vector<FactorSample>& samples, const Hypothesis& hypothesis);
+
+/// The same, from the direction alone in which fog has moved the pixels, for a driver whose factor is wrong too.
+std::vector<Fault> fit_color_alone(const std::vector<FactorSample>& samples, const Hypothesis& hypothesis);
 
 /// Wide laws that say only which way a picture is wrong, the narrowest first.
 const std::vector<Fault>& descriptions();

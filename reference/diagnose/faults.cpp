@@ -129,7 +129,10 @@ Fault applied_when_off() {
     if (!group.traits.has_company) return;
     law.mix = group.traits.has_samples ? mix_again<true> : mix_again<false>;
   };
-  return {"applied-when-off", "BLEND-OFF", misread, bend};
+  Fault fault{"applied-when-off", "BLEND-OFF", misread, bend};
+  // A control has no stage after fog, and one of those may be what sets the bug off.
+  fault.blind_to = stages_after_fog();
+  return fault;
 }
 
 std::vector<Fault> presence_faults() {

@@ -40,6 +40,14 @@ std::vector<const Lead*> Candidate::wanted(const Docket& docket) const {
   return some;
 }
 
+void Candidate::centre_on(std::vector<const Lead*> left) {
+  const auto agrees = [&](const Lead* lead) { return lead->cause.sentence == cause.sentence; };
+  if (!cause.fitted || left.empty() || std::ranges::any_of(left, agrees)) return;
+  std::ranges::stable_sort(left, {}, [](const Lead* lead) { return lead->cause.fitted; });
+  cause = left[left.size() / 2]->cause;
+  objections = {};
+}
+
 void gather(const Docket& docket, std::size_t first, std::deque<Candidate>& candidates) {
   std::map<std::pair<std::string, std::size_t>, std::vector<const Lead*>> kinds;
   for (auto i = first; i < docket.leads.size(); ++i)
@@ -87,9 +95,12 @@ bool is_convincing(const Docket& docket, const std::vector<const Lead*>& leads) 
     const auto& color = docket.trials[lead->trial]->trace().batches[*lead->cause.at.begin()].state.params[Param::Color];
     return std::tuple(color[0], color[1], color[2]);
   };
-  if (leads.front()->cause.id == "color-fixed" &&
-      std::ranges::all_of(leads, [&](const Lead* lead) { return set_color(lead) == set_color(leads.front()); }))
-    return false;
+  const auto is_of_first = [&](const Lead* lead) { return set_color(lead) == set_color(leads.front()); };
+  return (leads.front()->cause.id != "color-fixed" || !std::ranges::all_of(leads, is_of_first)) &&
+         shows_enough(docket, leads);
+}
+
+bool shows_enough(const Docket& docket, const std::vector<const Lead*>& leads) {
   std::set<int> symptoms;
   bool is_shown = false;
   for (const auto* lead : leads) {
@@ -108,15 +119,13 @@ bool is_convincing(const Docket& docket, const std::vector<const Lead*>& leads) 
 }
 
 bool has_no_rival(const Docket& docket, const std::vector<const Lead*>& leads) {
-  const auto fits_all = [&](const Cause& other) {
-    return std::ranges::all_of(leads, [&](const Lead* lead) {
-      return std::ranges::count(docket.trials[lead->trial]->diagnosis.causes, other.id, &Cause::id) > 0;
-    });
-  };
+  std::vector<const Diagnosis*> failures;
+  failures.reserve(leads.size());
+  for (const auto* lead : leads) failures.push_back(&docket.trials[lead->trial]->diagnosis);
   const auto& own = leads.front()->cause;
   return is_named(own) && std::ranges::any_of(leads, [](const Lead* lead) { return !lead->is_bare; }) &&
          std::ranges::none_of(docket.trials[leads.front()->trial]->diagnosis.causes, [&](const Cause& other) {
-           return is_named(other) && other.id != own.id && fits_all(other);
+           return is_named(other) && other.id != own.id && fits_all(other, failures);
          });
 }
 

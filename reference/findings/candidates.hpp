@@ -5,6 +5,9 @@
 
 namespace fogcheck {
 
+/// With fewer failures than this, the run may not have tried a bug's conditions in enough company.
+inline constexpr std::size_t enough_failures = 24;
+
 struct Candidate {
   Cause cause;
   std::vector<const Lead*> leads;
@@ -12,6 +15,9 @@ struct Candidate {
 
   /// Those that are still wanted, one for each failure, the most telling first.
   [[nodiscard]] std::vector<const Lead*> wanted(const Docket& docket) const;
+
+  /// The fit that stood for them all may have been to a picture that another bug has taken since.
+  void centre_on(std::vector<const Lead*> left);
 };
 
 /// Sorts the leads from `first` on into candidates.
@@ -21,6 +27,9 @@ std::vector<Facts> facts_of(const std::vector<const Lead*>& leads);
 std::vector<const Lead*> meeting(const When& when, std::vector<const Lead*> leads);
 
 /// Whether a plain fact backs the cause, such as a wrong answer, or too many colours for chance.
+bool shows_enough(const Docket& docket, const std::vector<const Lead*>& leads);
+
+/// That, and a fixed colour was seen where several were set.
 bool is_convincing(const Docket& docket, const std::vector<const Lead*>& leads);
 
 /// Whether no other named cause fits them all.

@@ -15,9 +15,9 @@ Chosen events_for(const Trial& trial, const Cause& cause, const When& when) {
   return choose(trial.events(), cause.kind, {when.with | cause.needs, when.without});
 }
 
-Docket::Docket(const std::vector<std::shared_ptr<Trial>>& all, int jobs)
-    : trials(all), jobs_(jobs), files_(all.size()) {
-  in_parallel(trials.size(), jobs_, [&](std::size_t i, std::size_t) { static_cast<void>(trials[i]->events()); });
+Docket::Docket(const std::vector<std::shared_ptr<Trial>>& all, int threads)
+    : trials(all), jobs(threads), files_(all.size()) {
+  in_parallel(trials.size(), jobs, [&](std::size_t i, std::size_t) { static_cast<void>(trials[i]->events()); });
   for (std::size_t i = 0; i < trials.size(); ++i) {
     const auto& diagnosis = trials[i]->diagnosis;
     files_[i].open = files_[i].unexplained = diagnosis.parts;
@@ -30,12 +30,20 @@ Docket::Docket(const std::vector<std::shared_ptr<Trial>>& all, int jobs)
 
 void Docket::open_leads(std::size_t trial, const Diagnosis& diagnosis, const std::vector<std::size_t>& given) {
   std::size_t rank = 0;
-  for (const auto& cause : diagnosis.causes)
-    leads.push_back({trial, cause, shared_facts(trials[trial]->events(), cause.kind, cause.at), rank++, given,
-                     diagnosis.is_bare()});
+  for (const auto* causes : {&diagnosis.causes, &diagnosis.half_causes})
+    for (const auto& cause : *causes)
+      leads.push_back({trial, cause, shared_facts(trials[trial]->events(), cause.kind, cause.at), rank++, given,
+                       diagnosis.is_bare(), causes == &diagnosis.half_causes});
 }
 
-bool Docket::is_wanted(const Lead& lead) const { return meet(lead.cause.explains, files_[lead.trial].open); }
+bool Docket::is_wanted(const Lead& lead) const {
+  const auto& file = files_[lead.trial];
+  const bool is_chance = file.discredited.contains(&lead) || (file.discredited.size() >= 2 && lead.cause.fault &&
+                                                              lead.cause.breadth != Cause::Breadth::Symptom);
+  return !is_chance && !(lead.is_half && file.has_half_cause) && meet(lead.cause.explains, file.open);
+}
+
+void Docket::discredit(const Lead& lead) { files_[lead.trial].discredited.insert(&lead); }
 
 std::vector<std::size_t> Docket::laws_for(const Trial& trial) const {
   std::vector<std::size_t> laws;
@@ -94,7 +102,7 @@ bool Docket::find_refuters(const Cause& cause, const When& when, std::size_t all
         batch.emplace_back(index, std::move(chosen));
     }
     std::vector<std::vector<Facts>> found(batch.size());
-    in_parallel(batch.size(), cause.predict ? jobs_ : 1,
+    in_parallel(batch.size(), cause.predict ? jobs : 1,
                 [&](std::size_t i, std::size_t) { found[i] = refuting_facts(batch[i].first, cause, batch[i].second); });
 
     for (const auto& some : found) std::ranges::copy(some, std::back_inserter(aside));
@@ -108,14 +116,14 @@ std::optional<Separation> Docket::conditions_for(const Cause& cause, const Facts
                                                  Objections& objections) const {
   while (true) {
     stop_if_due();
-    const auto found = separate(seed, failures, objections.refuters);
+    if (objections.excuses_twins) std::erase(objections.refuters, seed);
+    const auto found = separate(seed, failures, objections.refuters, objections.disproved);
     if (!found) return found;
     constexpr std::size_t failures_per_refuter = 50;
     const auto covered =
         static_cast<std::size_t>(std::ranges::count_if(failures, [&](const Facts& f) { return found->when.holds(f); }));
-    if (!find_refuters(cause, found->when, objections.is_lenient && cause.predict ? covered / failures_per_refuter : 0,
-                       objections))
-      return found;
+    const auto allowed = objections.is_lenient && cause.predict ? covered / failures_per_refuter : 0;
+    if (!find_refuters(cause, found->when, allowed, objections)) return found;
   }
 }
 
@@ -209,7 +217,7 @@ Docket::Settlement Docket::settle(std::size_t index) const {
 }
 
 std::optional<std::size_t> Docket::host_of(std::size_t trial, std::size_t strays) const {
-  constexpr std::size_t cases_per_stray = 6;
+  constexpr std::size_t cases_per_stray = 4;
   if (!lacks_cause(trial, picture_part) || !trials[trial]->is_picture_wrong() ||
       std::ranges::count(trials[trial]->diagnosis.causes, Blame::Fog, &Cause::blame) == 0)
     return std::nullopt;
@@ -233,7 +241,24 @@ std::optional<std::size_t> Docket::host_of(std::size_t trial, std::size_t strays
   return host;
 }
 
+/// A driver may key on something that is not quite a fact, such as FOG_MODE where a program has a fog option.
+void Docket::absorb_near_misses() {
+  constexpr std::size_t cases_per_miss = 12;
+  for (std::size_t bug = 0; bug < bugs.size(); ++bug) {
+    const auto& cause = bugs[bug].cause;
+    if (!cause.fault || cause.breadth == Cause::Breadth::Symptom) continue;
+    auto open = touched_by(*cause.fault, {});
+    if (cases_per_miss * open.size() > bugs[bug].members.size()) continue;
+    for (const auto index : open) {
+      const auto& trial = *trials[index];
+      if (trial.bearing_on(cause, events_for(trial, cause, {}), laws_in(trial)) == Trial::Bearing::Supports)
+        claim(bug, index, cause, {picture_part});
+    }
+  }
+}
+
 void Docket::absorb_strays() {
+  absorb_near_misses();
   // State that is known to be wrong at a draw accounts for its picture, whatever else went into that.
   for (std::size_t bug = 0; bug < bugs.size(); ++bug) {
     const auto& cause = bugs[bug].cause;
@@ -257,6 +282,12 @@ void Docket::absorb_strays() {
   }
 }
 
+void Docket::give(std::size_t from, std::size_t to) {
+  for (const auto& member : std::exchange(bugs[from].members, {})) claim(to, member.trial, bugs[to].cause, {});
+  bugs[from].cause.fault = {};
+  bugs[from].cause.predict = {};
+}
+
 void Docket::dissolve_redundant() {
   for (std::size_t small = 0; small < bugs.size(); ++small) {
     for (auto large = small + 1; large < bugs.size(); ++large) {
@@ -269,7 +300,7 @@ void Docket::dissolve_redundant() {
       if (!own.cause.predict || own.members.size() <= bugs[small].members.size() ||
           !std::ranges::all_of(bugs[small].members, is_predicted))
         continue;
-      for (const auto& member : std::exchange(bugs[small].members, {})) claim(large, member.trial, own.cause, {});
+      give(small, large);
     }
   }
 }
@@ -279,11 +310,13 @@ void Docket::add(Bug bug, const std::vector<const Lead*>& own) {
   const auto when = bugs.emplace_back(std::move(bug)).when;
   for (const auto* lead : own) {
     if (!when.holds(lead->facts) || !meet(lead->cause.explains, files_[lead->trial].unexplained)) continue;
+    files_[lead->trial].has_half_cause |= lead->is_half;
+    if (lead->is_half) continue;
     claim(index, lead->trial, lead->cause, lead->cause.explains);
     for (const auto law : needed_beside(*lead)) claim(law, lead->trial, bugs[law].cause, {});
   }
   std::vector<Settlement> settlements(trials.size());
-  in_parallel(trials.size(), jobs_, [&](std::size_t i, std::size_t) { settlements[i] = settle(i); });
+  in_parallel(trials.size(), jobs, [&](std::size_t i, std::size_t) { settlements[i] = settle(i); });
   for (std::size_t i = 0; i < trials.size(); ++i) {
     for (const auto& [by, parts] : settlements[i].explained) claim(by, i, bugs[by].cause, parts);
     if (settlements[i].second) open_leads(i, *settlements[i].second, files_[i].searched_beside = laws_for(*trials[i]));

@@ -17,22 +17,26 @@ struct Lead {
   std::size_t rank = 0;            ///< Its place among the trial's causes, where simpler ones come first.
   std::vector<std::size_t> given;  ///< The bugs beside which it fits.
   bool is_bare = false;
+  bool is_half = false;  ///< It leaves the picture to a second bug.
 };
 
 /// What the run has shown against one cause so far.
 struct Objections {
   std::vector<Facts> refuters;
+  Facts disproved;  ///< Further scenes have shown that these are no conditions of it.
   /// Two bugs can cancel each other, so until all are found, a refuter among very many failures is set aside.
   bool is_lenient = true;
+  bool excuses_twins = false;  ///< A pass with just the facts of the most telling failure is left out.
   std::vector<Facts> set_aside;
   std::set<std::pair<std::size_t, std::size_t>> asked;  ///< Trials, and their events.
 };
 
 class Docket {
  public:
-  Docket(const std::vector<std::shared_ptr<Trial>>& trials, int jobs);
+  Docket(const std::vector<std::shared_ptr<Trial>>& trials, int threads);
 
   const std::vector<std::shared_ptr<Trial>>& trials;
+  const int jobs;
   std::deque<Lead> leads;  ///< It only grows.
   std::vector<Bug> bugs;
 
@@ -41,6 +45,9 @@ class Docket {
   [[nodiscard]] bool lacks_cause(std::size_t trial, std::size_t part) const {
     return files_[trial].open.contains(part);
   }
+
+  /// Further scenes have shown that the lead fits by chance. A picture that has had two such gets no law of its own.
+  void discredit(const Lead& lead);
 
   /// The conditions under which no trial refutes the cause; see separate().
   std::optional<Separation> conditions_for(const Cause& cause, const Facts& seed, std::span<const Facts> failures,
@@ -62,6 +69,9 @@ class Docket {
   /// A bug seldom predicts every picture that it spoils. If a few that meet its conditions have no cause, it gets them.
   void absorb_strays();
 
+  /// Leaves the one bug with no cases and no law.
+  void give(std::size_t from, std::size_t to);
+
   /// Gives the pictures of a bug to a larger one, found later, that predicts them all.
   void dissolve_redundant();
 
@@ -71,6 +81,8 @@ class Docket {
     Parts unexplained;  ///< The open parts, and those that may only follow from others.
     std::vector<std::size_t> bugs;
     std::vector<std::size_t> searched_beside;
+    std::set<const Lead*> discredited;
+    bool has_half_cause = false;
   };
   struct Settlement {
     std::vector<std::pair<std::size_t, Parts>> explained;  ///< By these bugs.
@@ -83,10 +95,10 @@ class Docket {
   bool find_refuters(const Cause& cause, const When& when, std::size_t allowed, Objections& objections) const;
   [[nodiscard]] std::vector<std::size_t> needed_beside(const Lead& lead) const;
   [[nodiscard]] Settlement settle(std::size_t trial) const;
+  void absorb_near_misses();
   void open_leads(std::size_t trial, const Diagnosis& diagnosis, const std::vector<std::size_t>& given);
   void claim(std::size_t bug, std::size_t trial, const Cause& cause, const Parts& parts);
 
-  int jobs_;
   std::vector<File> files_;
 };
 

@@ -2,24 +2,22 @@
 #include "reference/findings/findings.hpp"
 
 #include "reference/findings/candidates.hpp"
+#include "reference/findings/hidden.hpp"
 #include "reference/findings/join.hpp"
-#include "reference/findings/simplify.hpp"
+#include "reference/findings/rivals.hpp"
 
 namespace fogcheck {
 namespace {
 
 using Leads = std::vector<const Lead*>;
+using Eligibility = bool (*)(const Docket&, const Leads&);
 
 /// A fitted cause bends to the data, so it must explain about a quarter more than a named one for each number that is
 /// fitted.
 constexpr double cost_of_a_fit = 0.22;
-/// With fewer failures than this, the run may not have tried a bug's conditions in enough company.
-constexpr std::size_t enough_failures = 24;
+
 /// Conditions that are picked to fit a mere description are believed only if they are few.
 constexpr std::size_t most_described_conditions = 3;
-
-/// To shrink one case. Each try that is fatal costs a process.
-constexpr int most_tries = 1500, most_fatal_tries = 12;
 
 /// The sentence that most of the members have; or failing that, the general one.
 std::string what_of(const Bug& bug) {
@@ -36,22 +34,27 @@ class Finder {
   Finder(const std::vector<std::shared_ptr<Trial>>& trials, const DrawTrial& draw, int jobs)
       : docket_(trials, jobs), draw_(draw) {}
 
+  [[nodiscard]] const Docket& docket() const { return docket_; }
+
   std::vector<Bug> run() {
     gather_new();
     for (std::size_t i = 0; i < candidates_.size(); ++i)
       if (candidates_[i].cause.breadth == Cause::Breadth::Plain) lump(candidates_[i]);
-    while (take_best(is_convincing) || take_best(has_no_rival)) continue;
+    while (take_best(is_convincing) || take_best(has_no_rival) || take_fixed_color()) continue;
+    for (std::size_t i = 0; i < candidates_.size(); ++i) take_inexact_fact(candidates_[i]);
+    merge_twins();
     docket_.dissolve_redundant();
+    for (std::size_t i = 0; i < candidates_.size(); ++i) take_firm_description(candidates_[i]);
     docket_.absorb_strays();
     // Each picture has "wrong-pixels" among its causes, and that one takes the most fitting words of the others.
     for (std::size_t i = 0; i < candidates_.size(); ++i) {
       const auto& cause = candidates_[i].cause;
       if (cause.kind == Event::Kind::Draw ? cause.id == "wrong-pixels" : !cause.predict) describe(candidates_[i]);
     }
-    for (const auto& [index, failures] : doubted_) answer_doubts(docket_.bugs[index], failures);
+    for (const auto& [index, doubt] : doubted_) answer_doubts(docket_.bugs[index], doubt);
     for (auto& bug : docket_.bugs) bug.what = what_of(bug);
 
-    return std::move(docket_.bugs);
+    return docket_.bugs;
   }
 
  private:
@@ -60,6 +63,11 @@ class Finder {
     Leads leads;  ///< All that are wanted, whether they meet the conditions or not.
     const Lead* seed = nullptr;
     Separation separation;
+  };
+
+  struct Doubt {
+    std::vector<Facts> failures;
+    Facts disproved;
   };
 
   void gather_new() { gather(docket_, std::exchange(gathered_, docket_.leads.size()), candidates_); }
@@ -81,7 +89,7 @@ class Finder {
     return other && (!best || other->separation.score > best->separation.score) ? other : best;
   }
 
-  bool take_best(bool (*is_eligible)(const Docket&, const Leads&)) {
+  bool take_best(Eligibility is_eligible) {
     struct Entry {
       Candidate* candidate;
       Leads leads;
@@ -92,15 +100,18 @@ class Finder {
     std::vector<Entry> entries;
     for (auto& candidate : candidates_) {
       auto leads = candidate.cause.only_describes() ? Leads() : candidate.wanted(docket_);
-      if (leads.empty() || given_up_[{&candidate, is_eligible == has_no_rival}] == leads.size() ||
-          !is_eligible(docket_, leads))
+      candidate.centre_on(leads);
+      if (leads.empty() || given_up_[{&candidate, is_eligible}] == leads.size() || !is_eligible(docket_, leads))
         continue;
       // What the driver answered is a fact, and so goes before what is inferred from pictures.
+      const auto& cause = candidate.cause;
+      const auto halves = static_cast<double>(std::ranges::count(leads, true, &Lead::is_half));
+      const double fits = (cause.id == "color-fixed" ? 3
+                           : cause.fitted            ? 1
+                                                     : 0) +
+                          3 * halves / static_cast<double>(leads.size());
       const double bonus = (*leads.front()->cause.explains.begin() != picture_part ? fact_first : 0) -
-                           cost_of_a_fit * (candidate.cause.id == "color-fixed" ? 3
-                                            : candidate.cause.fitted            ? 1
-                                                                                : 0) -
-                           cost_of_rank * static_cast<double>(leads.front()->rank);
+                           cost_of_a_fit * fits - cost_of_rank * static_cast<double>(leads.front()->rank);
       entries.push_back({&candidate, std::move(leads), bonus});
     }
     std::ranges::stable_sort(entries, std::greater(), &Entry::bound);
@@ -112,7 +123,7 @@ class Finder {
       const double score = proposal ? proposal->separation.score + entry.bonus + purity(*proposal) : 0;
       if (proposal && score <= best_score) continue;
       if (!proposal || !is_borne_out(*proposal, is_eligible)) {
-        given_up_[{entry.candidate, is_eligible == has_no_rival}] = entry.leads.size();
+        given_up_[{entry.candidate, is_eligible}] = entry.leads.size();
         continue;
       }
       best = proposal;
@@ -120,6 +131,44 @@ class Finder {
     }
     if (best) accept(*best);
     return best.has_value();
+  }
+
+  /// Where only one colour was set any wrong one is a fixed one, so it takes further scenes to tell.
+  bool take_fixed_color() {
+    constexpr int most_tries = 6;
+    return draw_ && fixed_color_tries_++ < most_tries && take_best([](const Docket& docket, const Leads& leads) {
+             return leads.front()->cause.id == "color-fixed" && shows_enough(docket, leads);
+           });
+  }
+
+  /// Another bug can undo a mistake in state, and so leave no conditions that tell its failures from its passes.
+  void take_inexact_fact(Candidate& candidate) {
+    const auto leads = candidate.wanted(docket_);
+    const auto is_of_answers = [](const Lead* lead) { return *lead->cause.explains.begin() != picture_part; };
+    const auto twins = leads.empty() ? 0 : std::ranges::count(candidate.objections.refuters, leads.front()->facts);
+    if (!candidate.cause.predict || twins != 1 || leads.size() <= most_described_conditions ||
+        !std::ranges::all_of(leads, is_of_answers))
+      return;
+    candidate.objections.excuses_twins = true;
+    const auto proposal = propose(candidate, leads);
+    if (proposal && proposal->separation.when.size() <= 2 &&
+        meeting(proposal->separation.when, leads).size() == leads.size())
+      accept(*proposal);
+  }
+
+  /// Unexplained pictures that have plain conditions of their own are no strays of a larger bug.
+  void take_firm_description(Candidate& candidate) {
+    if (candidate.cause.id != "wrong-pixels" || candidate.cause.kind != Event::Kind::Draw) return;
+    auto leads = candidate.wanted(docket_);
+    std::erase_if(leads, [&](const Lead* lead) {
+      return !includes(lead->facts, is_fogged()) || !docket_.host_of(lead->trial, 1);
+    });
+    const auto proposal = leads.empty() ? std::nullopt : propose(candidate, leads);
+    if (!proposal) return;
+    const auto& when = proposal->separation.when;
+    if (when.with.any() && when.size() == when.with.count() && when.size() <= 2 &&
+        meeting(when, leads).size() >= enough_failures / 2)
+      accept(*proposal);
   }
 
   /// Of two laws that fit the same pictures, the one that leaves fewer of those it touches unexplained is likelier.
@@ -132,7 +181,7 @@ class Finder {
     return weight * std::log(static_cast<double>(fitting) / static_cast<double>(touched));
   }
 
-  bool is_borne_out(const Proposal& proposal, bool (*is_eligible)(const Docket&, const Leads&)) const {
+  bool is_borne_out(const Proposal& proposal, Eligibility is_eligible) const {
     const auto& when = proposal.separation.when;
     const auto own = meeting(when, proposal.leads);
     // Enough conditions can be found to fit any one case.
@@ -148,53 +197,25 @@ class Finder {
            accounts_for_enough(docket_, proposal.candidate->cause, when, own.size());
   }
 
-  /// Draws simpler scenes and their neighbours, and takes the conditions anew with what they show.
-  void probe(Proposal& proposal, Bug& bug) {
-    auto& [cause, all_leads, objections] = *proposal.candidate;
-    auto failures = facts_of(proposal.leads);
-    auto seed = proposal.seed->facts;
-    const auto& start = *docket_.trials[proposal.seed->trial];
-    const auto least_symptoms = std::min<std::size_t>(start.diagnosis.symptoms.size(), 2);
-    const auto draw = [&](const Case& one) {
-      Probe drawn{std::make_shared<Case>(one)};
-      drawn.trial = draw_(*drawn.the_case);
-      if (!drawn.trial) return Probe{};
-      const auto& trial = *drawn.trial;
-      const auto given = docket_.laws_in(trial);
-      auto chosen = events_for(trial, cause, bug.when);
-      if (chosen.empty()) chosen = events_for(trial, cause, {});
-      if (!cause.predict && cause.kind == Event::Kind::Step)
-        for (const auto& own : trial.diagnosis.causes)
-          if (own.id == cause.id) chosen = own.at;
-      const auto bearing = trial.bearing_on(cause, chosen, given);
-      const auto facts = shared_facts(trial.events(), cause.kind, chosen);
-      if (bearing == Trial::Bearing::Refutes && chosen.size() == 1) objections.refuters.push_back(facts);
-      if (bearing != Trial::Bearing::Supports) return Probe{};
-      failures.push_back(facts);
-      const bool is_as_telling = (trial.diagnosis.symptoms.size() >= least_symptoms &&
-                                  trial.diagnosis.is_bare() == start.diagnosis.is_bare()) ||
-                                 *proposal.seed->cause.explains.begin() != picture_part;
-      return is_as_telling ? drawn : Probe{};
-    };
-    simplify(
-        start.the_case,
-        {[&](const Case& one) {
-           const auto drawn = draw(one);
-           if (!drawn.trial) return false;
-           bug.smallest = drawn;
-           // Several events that share too few facts would leave the conditions nothing to be made of.
-           if (bug.when.holds(failures.back()) || cause.kind == Event::Kind::Draw || cause.kind == Event::Kind::Case)
-             seed = failures.back();
-           return true;
-         },
-         [&](const Case& one) { return !events_for(Trial(one, start.driver, {}), cause, bug.when).empty(); },
-         cause.is_fatal ? most_fatal_tries : most_tries});
-    if (!bug.is_exact) return;
-    if (meeting(bug.when, proposal.leads).size() < enough_failures && !cause.is_fatal &&
-        cause.kind != Event::Kind::Step)
-      vary(bug.smallest.trial ? *bug.smallest.the_case : start.the_case, [&](const Case& one) { draw(one); });
-    const auto better = docket_.conditions_for(cause, seed, failures, objections);
-    if (better && !meeting(better->when, proposal.leads).empty()) bug.when = better->when;
+  Inquiry inquire(const Proposal& proposal, Bug& bug) {
+    Inquiry inquiry(docket_, draw_, bug, proposal.leads, *proposal.seed, proposal.candidate->objections);
+    if (draw_ && !bug.cause.is_slow) inquiry.hold();
+    return inquiry;
+  }
+
+  /// The same failures, put down to another law.
+  std::optional<Proposal> propose_instead(const Cause& law, const Leads& own) {
+    auto& candidate = rivals_.emplace_back(Candidate{law});
+    for (const auto* lead : own) {
+      auto& copy = docket_.leads.emplace_back(*lead);
+      copy.cause = law;
+      copy.cause.at = lead->cause.at;
+      copy.cause.curve.clear();
+      copy.is_half = copy.is_half && law.breadth != Cause::Breadth::Curve;
+      candidate.leads.push_back(&copy);
+    }
+    gathered_ = docket_.leads.size();
+    return propose(candidate, candidate.leads, candidate.leads.front());
   }
 
   /// What most of these pictures are best described by.
@@ -244,7 +265,8 @@ class Finder {
     docket_.add(std::move(bug), own);
     gather_new();
     // What spoke against the others may have been this one's doing.
-    if (const auto& added = docket_.bugs.back(); added.cause.fault && added.members.size() >= enough_failures) {
+    if (const auto& added = docket_.bugs.back();
+        added.cause.fault && std::max(added.members.size(), wanted.size()) >= enough_failures) {
       given_up_.clear();
       for (auto& other : candidates_) other.objections = {};
     }
@@ -258,24 +280,70 @@ class Finder {
 
   void accept(Proposal proposal) {
     Bug bug{proposal.candidate->cause, {}, proposal.separation.when};
-    if (draw_ && !bug.cause.is_slow) probe(proposal, bug);
+    const auto inquiry = inquire(proposal, bug);
+    bool is_chance = inquiry.is_chance;
+    const auto own = meeting(bug.when, proposal.leads);
+    const auto better = better_law(docket_, bug, own, inquiry.dissent);
+    if (const auto other = better ? propose_instead(better->law, own) : std::nullopt) {
+      Bug rival{better->law, {}, other->separation.when};
+      // A law that touches more may need one more condition. What is plainly true gives way to a flat colour only for
+      // fewer.
+      const bool is_weak = bug.cause.breadth >= Cause::Breadth::Symptom && !better->is_shown;
+      if (rival.when.size() < bug.when.size() + (is_weak ? 0 : 2) && !inquire(*other, rival).is_chance)
+        std::tie(proposal, bug, is_chance) = std::tuple(*other, rival, false);
+    }
+    bug.is_exact &= !proposal.candidate->objections.excuses_twins;
+    if (is_chance) {
+      for (const auto* lead : own) docket_.discredit(*lead);
+      return;
+    }
     const auto seed = std::ranges::find(proposal.leads, proposal.seed);
     std::rotate(proposal.leads.begin(), seed, seed + 1);
     if (!proposal.candidate->objections.set_aside.empty())
-      doubted_[docket_.bugs.size()] = facts_of(meeting(bug.when, proposal.leads));
+      doubted_[docket_.bugs.size()] = {facts_of(meeting(bug.when, proposal.leads)),
+                                       proposal.candidate->objections.disproved};
     add(std::move(bug), *proposal.candidate, proposal.leads);
   }
 
   /// With all bugs known, what was set aside must be explained by them, or be shut out by more conditions.
-  void answer_doubts(Bug& bug, const std::vector<Facts>& failures) {
+  void answer_doubts(Bug& bug, const Doubt& doubt) {
+    const auto& failures = doubt.failures;
     const auto cause = bug.cause;
     // It must not count as given while it is itself in question.
     bug.cause.fault = {};
-    Objections objections{.is_lenient = false};
+    Objections objections{.disproved = doubt.disproved, .is_lenient = false};
     const auto found = docket_.conditions_for(cause, failures.front(), failures, objections);
     bug.cause = cause;
     bug.is_exact = found && std::ranges::all_of(failures, [&](const Facts& facts) { return found->when.holds(facts); });
     if (bug.is_exact) bug.when = found->when;
+  }
+
+  /// Where two bugs cancel, the first to be found seems to need conditions, and is found again for the rest.
+  void merge_twins() {
+    auto& bugs = docket_.bugs;
+    for (std::size_t first = 0; first < bugs.size(); ++first) {
+      for (auto second = first + 1; second < bugs.size(); ++second) {
+        const auto cause = bugs[first].cause, other = bugs[second].cause;
+        if (!cause.fault || !other.fault || !same_cause(cause, other) || bugs[first].members.empty()) continue;
+        std::vector<Facts> failures;
+        for (const auto* bug : {&bugs[first], &bugs[second]})
+          for (const auto& member : bug->members)
+            for (const auto& event : docket_.trials[member.trial]->events())
+              if (event.kind == cause.kind && bug->when.holds(event.facts)) failures.push_back(event.facts);
+        bugs[first].cause.fault = bugs[second].cause.fault = {};
+        Objections objections;
+        const auto found = docket_.conditions_for(cause, failures.front(), failures, objections);
+        bugs[first].cause = cause;
+        bugs[second].cause = other;
+        if (!found || found->when.size() > std::max(bugs[first].when.size(), bugs[second].when.size()) ||
+            !std::ranges::all_of(failures, [&](const Facts& facts) { return found->when.holds(facts); }))
+          continue;
+        bugs[first].when = found->when;
+        docket_.give(second, first);
+        doubted_.erase(first);
+        doubted_.erase(second);
+      }
+    }
   }
 
   /// One bug for all that are left, with the conditions that they happen to share.
@@ -298,8 +366,7 @@ class Finder {
       bug.when.with.set(*best);
       std::erase_if(refuters, [&](const Facts& facts) { return !facts[*best]; });
     }
-    Proposal proposal{&candidate, leads, leads.front(), {}};
-    if (draw_ && !bug.is_exact && !bug.cause.is_slow) probe(proposal, bug);
+    if (!bug.is_exact) inquire({&candidate, leads, leads.front(), {}}, bug);
     add(std::move(bug), candidate, leads);
   }
 
@@ -314,8 +381,8 @@ class Finder {
       if (!proposal) continue;
       const auto& when = proposal->separation.when;
       const auto count = meeting(when, leads).size();
-      const bool is_simple =
-          when.size() <= (count > 1 ? most_described_conditions : 2) && when.without.count() <= (count > 1 ? 1U : 0U);
+      const bool is_simple = when.size() <= (count > 1 ? most_described_conditions : 2) &&
+                             (when.without & ~side_paths()).count() <= (count > 1 ? 1U : 0U);
       if (2 * count >= leads.size() ? is_simple || count >= enough_failures
                                     : is_simple && rare * leads.size() < docket_.trials.size())
         accept(*proposal);
@@ -325,18 +392,50 @@ class Finder {
 
   Docket docket_;
   const DrawTrial& draw_;
-  std::deque<Candidate> candidates_;
+  std::deque<Candidate> candidates_, rivals_;
   std::size_t gathered_ = 0;
-  std::map<std::size_t, std::vector<Facts>> doubted_;  ///< Bugs with refuters set aside, and their failures.
-  std::map<std::pair<const Candidate*, bool>, std::size_t> given_up_;  ///< With so many leads left.
+  int fixed_color_tries_ = 0;
+  std::map<std::size_t, Doubt> doubted_;                                      ///< Bugs with refuters set aside.
+  std::map<std::pair<const Candidate*, Eligibility>, std::size_t> given_up_;  ///< With so many leads left.
 };
+
+/// The laws that only stand-ins show. Nothing vaguer is claimed without a case of the run's own behind it.
+std::vector<Bug> hidden_bugs(const Docket& docket, const DrawTrial& draw) {
+  const auto stand_ins = failing_stand_ins(docket, draw);
+  if (stand_ins.empty()) return {};
+  Trials trials;
+  std::ranges::transform(stand_ins, std::back_inserter(trials), &StandIn::trial);
+  std::ranges::copy_if(docket.trials, std::back_inserter(trials),
+                       [](const auto& trial) { return trial->diagnosis.causes.empty() && !trial->is_picture_wrong(); });
+  auto bugs = Finder(trials, draw, docket.jobs).run();
+  join_related(bugs, trials);
+  std::erase_if(bugs, [&](const Bug& bug) {
+    const auto is_it = [&](const Bug& known) {
+      return same_cause(known.cause, bug.cause) || (!known.cause.kin.empty() && known.cause.kin == bug.cause.kin);
+    };
+    return !bug.cause.fault || !bug.is_exact || std::ranges::any_of(docket.bugs, is_it);
+  });
+  for (auto& bug : bugs) {
+    bug.is_hidden = true;
+    if (!bug.smallest) bug.smallest = trials[bug.members.front().trial];
+    for (auto& member : std::exchange(bug.members, {})) {
+      member.trial = stand_ins[member.trial].replaced;
+      if (std::ranges::count(bug.members, member.trial, &Bug::Member::trial) == 0) bug.members.push_back(member);
+    }
+  }
+  return bugs;
+}
 
 }  // namespace
 
 std::vector<Bug> find_bugs(const std::vector<std::shared_ptr<Trial>>& trials, const DrawTrial& draw, int jobs) {
   if (std::ranges::all_of(trials, [](const auto& trial) { return trial->diagnosis.parts.empty(); })) return {};
-  auto bugs = Finder(trials, draw, jobs).run();
+  Finder finder(trials, draw, jobs);
+  auto bugs = finder.run();
   join_related(bugs, trials);
+  if (!draw) return bugs;
+  join_wrong_state(bugs, trials, draw);
+  std::ranges::move(hidden_bugs(finder.docket(), draw), std::back_inserter(bugs));
   return bugs;
 }
 

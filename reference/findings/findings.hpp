@@ -5,12 +5,8 @@
 
 namespace fogcheck {
 
-/// A trial of a case that is not one of the run's.
-struct Probe {
-  std::shared_ptr<const Case> the_case;
-  std::shared_ptr<Trial> trial;  ///< Null if the renderer cannot draw it.
-};
-using DrawTrial = std::function<std::shared_ptr<Trial>(const Case&)>;
+/// Draws a case that is not one of the run's. Null if the renderer cannot. Calls on different lanes may overlap.
+using DrawTrial = std::function<std::shared_ptr<Trial>(const Case&, std::size_t lane)>;
 
 struct Bug {
   struct Member {
@@ -21,9 +17,10 @@ struct Bug {
   Cause cause;
   std::string what;
   When when;
-  bool is_exact = true;         ///< Otherwise some cases that meet the conditions pass.
-  std::vector<Member> members;  ///< The most telling first.
-  Probe smallest = {};          ///< None if it is the first member's own case.
+  bool is_exact = true;                  ///< Otherwise some cases that meet the conditions pass.
+  std::vector<Member> members;           ///< The most telling first.
+  std::shared_ptr<Trial> smallest = {};  ///< Null if it is the first member's own case.
+  bool is_hidden = false;                ///< Its members show another bug, and this one only once that is avoided.
 };
 
 /// Every part of every diagnosis goes to a bug. `draw`, if given, is asked for further scenes.

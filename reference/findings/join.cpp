@@ -1,5 +1,9 @@
 #include "reference/findings/join.hpp"
 
+#include <nlohmann/json.hpp>
+
+#include "cases/format/scene_json.hpp"
+
 namespace fogcheck {
 namespace {
 
@@ -33,9 +37,12 @@ void join_kin(Bug& bug, std::span<Bug> others) {
 
 /// One effect under several sets of conditions that all name one feature is a bug in that feature.
 void join_pieces(Bug& bug, std::span<Bug> others) {
-  constexpr std::ptrdiff_t least_others = 2;
+  // Two bugs in pictures can easily share an effect and a condition, and two in calls hardly can.
+  const bool is_of_calls = bug.cause.kind == Event::Kind::Step || bug.cause.kind == Event::Kind::Assignment;
+  const std::ptrdiff_t least_others = is_of_calls ? 1 : 2;
   const auto is_piece = [&](const Bug& other, std::size_t bit) {
-    return !other.members.empty() && other.what == bug.what && other.when.with[bit];
+    return !other.members.empty() && (is_of_calls ? other.cause.id == bug.cause.id : other.what == bug.what) &&
+           other.when.with[bit];
   };
   const auto pieces = [&](std::size_t bit) {
     const auto [words, rank] = fact_info(bit);
@@ -46,8 +53,11 @@ void join_pieces(Bug& bug, std::span<Bug> others) {
   const auto bits = bits_of(bug.when.with);
   const auto shared = std::ranges::max_element(bits, {}, pieces);
   if (shared == bits.end() || pieces(*shared).first < least_others) return;
-  for (auto& other : others)
-    if (is_piece(other, *shared)) take_piece(bug, other);
+  for (auto& other : others) {
+    if (!is_piece(other, *shared)) continue;
+    if (other.what != bug.what && !bug.cause.general.empty()) bug.what = bug.cause.general;
+    take_piece(bug, other);
+  }
 }
 
 /// A call that is ignored raises no error either.
@@ -87,8 +97,12 @@ void join_lookalikes(Bug& unnamed, std::span<Bug> others, const std::vector<std:
   };
   for (auto& other : others) {
     const auto& cause = other.cause;
-    const bool is_doubtful =
-        cause.fitted || cause.breadth == Cause::Breadth::Curve || !cause.predict || other.when.size() >= contrived;
+    const auto is_circumstance = [](std::size_t bit) { return fact_info(bit).rank == Rank::Circumstance; };
+    // Some values take any wrong curve to no fog or to full fog.
+    const bool is_extreme = cause.breadth == Cause::Breadth::Symptom && other.when.with.any() &&
+                            std::ranges::all_of(bits_of(other.when.with), is_circumstance);
+    const bool is_doubtful = cause.fitted || cause.breadth == Cause::Breadth::Curve || !cause.predict ||
+                             other.when.size() >= contrived || is_extreme;
     if (&other == &unnamed || other.members.empty() || !is_of_pictures(other) || !is_doubtful ||
         other.members.size() > contrived * unnamed.members.size() || !std::ranges::all_of(other.members, is_within))
       continue;
@@ -99,17 +113,101 @@ void join_lookalikes(Bug& unnamed, std::span<Bug> others, const std::vector<std:
   }
 }
 
+/// What has no name, and happens only under the rare conditions of another bug, follows from that one.
+void join_consequences(Bug& bug, std::span<Bug> others, const std::vector<std::shared_ptr<Trial>>& trials) {
+  constexpr std::ptrdiff_t rare = 8;
+  constexpr std::size_t few = 3;
+  const auto& cause = bug.cause;
+  if (bug.members.empty() || !bug.is_exact || !cause.predict || bug.when.with.none()) return;
+  // A wrong call goes on to spoil draws and answers.
+  const auto kind = cause.kind == Event::Kind::Draw ? cause.kind : Event::Kind::Case;
+  const auto meets = [&](const std::shared_ptr<Trial>& trial) {
+    return !choose(trial->events(), kind, {bug.when.with}).empty();
+  };
+  if (rare * std::ranges::count_if(trials, meets) > std::ssize(trials)) return;
+  for (auto& other : others) {
+    const auto& own = other.cause;
+    const bool is_vague = own.breadth == Cause::Breadth::Description ||
+                          (own.breadth == Cause::Breadth::Symptom && own.id != cause.id) ||
+                          (own.fitted && other.members.size() < few && other.when.size() >= few);
+    if (&other == &bug || other.members.empty() || !is_vague || own.is_fatal || own.blame != cause.blame ||
+        (cause.kind == Event::Kind::Draw && own.kind != cause.kind) ||
+        other.members.size() > std::max(bug.members.size(), few) || (other.smallest && !meets(other.smallest)) ||
+        !std::ranges::all_of(other.members, [&](const Bug::Member& member) { return meets(trials[member.trial]); }))
+      continue;
+    // A symptom is true of its own pictures only.
+    if (cause.breadth == Cause::Breadth::Symptom && other.members.size() >= few) bug.what += ", or " + other.what;
+    take_members(bug, other);
+  }
+}
+
+/// The case, and then a query of each parameter that goes into its picture.
+Case with_queries(const Case& start) {
+  Case asking{.name = start.name, .tolerance = start.tolerance, .scene = start.scene};
+  for (const auto param : {Param::Mode, Param::Density, Param::Start, Param::End, Param::Color})
+    asking.scene.steps.push_back({Query{param}});
+  auto json = write_steps(asking.scene);
+  json["name"] = asking.name;
+  asking.json = dump(json);
+  return asking;
+}
+
+/// Whether the picture would be right, or undefined, had the last draws the values that the last queries gave.
+bool answers_predict_picture(const Trial& trial) {
+  bool predicts = false;
+  trial.investigate({}, [&](Detective& detective) {
+    auto trace = trial.trace();
+    const auto last = trace.batches.back().state.params;
+    for (const auto& check : detective.judgement.checks) {
+      const auto* query = std::get_if<Query>(&trial.the_case.scene.steps[check.step].action);
+      const auto& values = detective.observation.readings[check.step].values;
+      if (!query || check.grade != Grade::Fail || check.step < trace.batches.back().step ||
+          values.size() != info(query->param).size())
+        continue;
+      for (auto& batch : trace.batches)
+        if (auto& own = batch.state.params[query->param]; own == last[query->param])
+          std::ranges::copy(values, own.begin());
+    }
+    const auto curve = trace.batches.back().state.curve();
+    predicts = !find_token(tokens::modes, curve.mode()) || curve.density < 0 ||
+               !detective.misfits(std::move(trace)).contains(picture_part);
+  });
+  return predicts;
+}
+
 }  // namespace
+
+void join_wrong_state(std::vector<Bug>& bugs, const std::vector<std::shared_ptr<Trial>>& trials,
+                      const DrawTrial& draw) {
+  constexpr std::size_t few = 4;
+  for (auto& other : bugs) {
+    if (other.members.size() > few || other.cause.kind != Event::Kind::Draw || other.cause.blame != Blame::Fog)
+      continue;
+    const auto asked =
+        draw(with_queries((other.smallest ? other.smallest : trials[other.members.front().trial])->the_case), 0);
+    if (!asked || !asked->is_picture_wrong() || !answers_predict_picture(*asked)) continue;
+    const auto gives_such_answers = [&](const Bug& bug) {
+      return bug.cause.kind == Event::Kind::Step && std::ranges::any_of(asked->diagnosis.causes, [&](const Cause& own) {
+               return own.id == bug.cause.id && bug.when.holds(shared_facts(asked->events(), own.kind, own.at));
+             });
+    };
+    if (const auto host = std::ranges::find_if(bugs, gives_such_answers); host != bugs.end())
+      take_members(*host, other);
+  }
+  std::erase_if(bugs, [](const Bug& bug) { return bug.members.empty(); });
+}
 
 void join_related(std::vector<Bug>& bugs, const std::vector<std::shared_ptr<Trial>>& trials) {
   for (auto bug = bugs.rbegin(); bug != bugs.rend(); ++bug) join_lookalikes(*bug, bugs, trials);
-  for (auto& bug : bugs) join_missed_errors(bug, bugs, trials);
+
   for (std::size_t i = 0; i < bugs.size(); ++i) {
     if (bugs[i].members.empty()) continue;
     join_kin(bugs[i], std::span(bugs).subspan(i + 1));
     join_pieces(bugs[i], std::span(bugs).subspan(i + 1));
     join_same_facts(bugs[i], std::span(bugs).subspan(i + 1));
   }
+  for (auto& bug : bugs) join_missed_errors(bug, bugs, trials);
+  for (auto& bug : bugs) join_consequences(bug, bugs, trials);
   std::erase_if(bugs, [](const Bug& bug) { return bug.members.empty(); });
 }
 

@@ -7,4 +7,8 @@ namespace fogcheck {
 /// Makes one bug of those that no single cause and conditions describe, and that a maintainer would mend together.
 void join_related(std::vector<Bug>& bugs, const std::vector<std::shared_ptr<Trial>>& trials);
 
+/// Asks the driver for its state after a few wrong pictures. If a known wrong answer predicts them, they are that
+/// bug's.
+void join_wrong_state(std::vector<Bug>& bugs, const std::vector<std::shared_ptr<Trial>>& trials, const DrawTrial& draw);
+
 }  // namespace fogcheck

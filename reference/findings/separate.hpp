@@ -15,7 +15,8 @@ struct Separation {
 };
 
 /// The conditions hold for `seed`, for as many `failures` as they can, and for no `refuters`. None if no few do.
-/// Among them are no facts but those of the seed, and the absence of those that it lacks.
-std::optional<Separation> separate(const Facts& seed, std::span<const Facts> failures, std::span<const Facts> refuters);
+/// Among them are no facts but those of the seed, and the absence of those that it lacks, and none that is `disproved`.
+std::optional<Separation> separate(const Facts& seed, std::span<const Facts> failures, std::span<const Facts> refuters,
+                                   const Facts& disproved = {});
 
 }  // namespace fogcheck

@@ -1,4 +1,4 @@
-// Further scenes, drawn to find the smallest that shows a bug and what it takes to make it go away.
+// Finds the smallest case that shows a bug.
 #pragma once
 
 #include <functional>
@@ -17,8 +17,5 @@ struct Probing {
 
 /// The last case for which `shows_bug` holds while this runs is the smallest.
 void simplify(const Case& start, const Probing& probing);
-
-/// Draws the case with other modes, primitives and the like.
-void vary(const Case& start, const std::function<void(const Case&)>& draw);
 
 }  // namespace fogcheck

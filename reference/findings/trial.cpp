@@ -21,12 +21,12 @@ bool shows_a_curve(const Detective& detective) {
 
 }  // namespace
 
-Trial::Trial(const Case& own_case, const Driver& own_driver, Diagnosis own_diagnosis)
-    : the_case(own_case), driver(own_driver), diagnosis(std::move(own_diagnosis)) {}
+Trial::Trial(const Case& tried, const Driver& own_driver, Diagnosis own_diagnosis)
+    : the_case(tried), driver(own_driver), diagnosis(std::move(own_diagnosis)) {}
 
-Trial::Trial(const Case& own_case, const Driver& own_driver, const Ruling& ruling, const Observation& observation,
+Trial::Trial(const Case& tried, const Driver& own_driver, const Ruling& ruling, const Observation& observation,
              JudgeOptions options, Diagnosis own_diagnosis)
-    : the_case(own_case),
+    : the_case(tried),
       driver(own_driver),
       diagnosis(std::move(own_diagnosis)),
       options_(std::move(options)),
@@ -106,12 +106,17 @@ Trial::Bearing Trial::bearing_on(const Cause& cause, const Chosen& chosen, const
   auto bearing = Bearing::Silent;
   investigate(given, [&](Detective& detective) {
     const auto misfits = cause.predict(detective, chosen);
+    const bool is_blind = cause.fault && (shared_facts(events(), cause.kind, chosen) & cause.fault->blind_to).any();
     if (misfits && !std::ranges::includes(detective.wrong, *misfits))
-      bearing = Bearing::Refutes;
+      bearing = is_blind ? Bearing::Silent : Bearing::Refutes;
     else if (!diagnosis.parts.empty() && !detective.explained_by(misfits).empty())
       bearing = Bearing::Supports;
   });
   return bearing;
+}
+
+bool Trial::half_supports(const Cause& cause) const {
+  return std::ranges::any_of(diagnosis.half_causes, [&](const Cause& half) { return same_cause(cause, half); });
 }
 
 }  // namespace fogcheck

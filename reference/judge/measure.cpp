@@ -123,8 +123,10 @@ std::vector<FactorSample> samples_from(const Comparison& comparison, const Hypot
           samples.emplace_back(FactorSample{fragments.group(run.layers.back()), seen.pixel, top.distance.mid(), factor,
                                             step / contrast(channel), top.factor});
       sample.eye = top.eye;
-      for (std::size_t i = 0; i < 3; ++i)
+      for (std::size_t i = 0; i < 3; ++i) {
         sample.color_error[i] = color[i] - std::lerp(fogged[i], unfogged[i], top.factor.mid());
+        sample.swing[i] = unfogged[i] - fogged[i];
+      }
       if (inspector.solver().law(run.layers.back()).has(Stage::Blend)) sample.share = top.color[3].mid();
     }
     skip = x - run.x.end;

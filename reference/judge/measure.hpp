@@ -27,6 +27,7 @@ struct FactorSample {
   double uncertainty = 0;  ///< One code, as a factor.
   Interval allowed;
   Color color_error = {};  ///< The pixel, less what the allowed factor gives.
+  Color swing = {};        ///< The pixel with no fog, less the pixel with full fog.
   EyePoint eye = {};
   double share = 1;  ///< Of the fog colour that reaches the pixel through blending.
 };

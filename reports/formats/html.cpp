@@ -47,6 +47,7 @@ Json summary_json(const Results& results, const Summary& summary, std::span<cons
                         {"index", finding.finding ? finding.finding - results.findings.data() : -1},
                         {"sentence", finding.sentence},
                         {"reason", finding.reason},
+                        {"remarks", finding.finding ? finding.finding->remarks() : std::vector<std::string>()},
                         {"rules", finding.rules},
                         {"cases", names}});
   }

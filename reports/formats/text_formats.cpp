@@ -37,12 +37,12 @@ std::vector<std::string> terminal_lines(const Results& results, const Listing& l
   const auto& first = *listing.cases.front();
   std::vector lines = {fmt::format("  * {} ({})", listing.sentence, listing.size_text())};
   const auto add = [&](const std::string& text) { lines.push_back("      " + text); };
-  if (!listing.is_new() && listing.finding) return lines;
+  if (!listing.is_new() && listing.finding && !listing.finding->is_hidden) return lines;
   if (!listing.rules.empty() && listing.is_new())
     add(fmt::format("{}: {}", listing.rules.front(), wording_of(results, listing.rules.front())));
   add(listing.is_new() ? result_line(first) : "such as " + first.name);
   if (!listing.finding) return lines;
-  if (!listing.finding->hint.empty()) add(listing.finding->hint);
+  std::ranges::for_each(listing.finding->remarks(), add);
   for (const auto& line : last_lines(first.log)) add("| " + line);
   if (!listing.finding->files.empty()) add(fmt::format("smallest: {}", fmt::join(listing.finding->files, " and ")));
   return lines;

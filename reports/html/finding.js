@@ -79,6 +79,7 @@ async function findingCard(view, finding) {
         el("a", { href: view.href("/cases", { finding: view.summary.findings.indexOf(finding) }) }, counted(finding.cases.length, "case")),
         finding.rules.slice(0, 3).map((id) => [" · ", view.ruleLink(id)]), more > 0 && ` and ${counted(more, "more rule")}`),
       el("p", { class: "soft" }, finding.reason || view.results.rules.find(({ id }) => id === finding.rules[0])?.wording),
+      finding.remarks.map((remark) => el("p", { class: "soft" }, sentence(remark))),
       stored?.grid && conditionGrid(stored.grid), stored && findingActions(view, finding)));
 }
 

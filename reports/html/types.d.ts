@@ -20,7 +20,7 @@ interface GridCell { with?: string[]; failing: number; passing: number }
 interface StoredFinding { what: string; when: string[]; grid?: GridCell[]; smallest?: string; reproducer?: string }
 /** `index` is its place among the stored findings, or -1 for cases that only warn or depart from the baseline. */
 interface Finding {
-  kind: string; heading: string; tone: string; index: number; sentence: string; reason: string; rules: string[]; cases: string[];
+  kind: string; heading: string; tone: string; index: number; sentence: string; reason: string; remarks: string[]; rules: string[]; cases: string[];
 }
 interface Run {
   summary: {

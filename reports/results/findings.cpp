@@ -53,6 +53,14 @@ std::string Finding::headline() const {
   return phrases.empty() ? text : fmt::format("{}, {}", text, fmt::join(phrases, ", "));
 }
 
+std::vector<std::string> Finding::remarks() const {
+  std::vector<std::string> lines;
+  if (is_hidden) lines.emplace_back("another bug hides it in these cases; the smallest case shows it alone");
+  if (!spares.empty()) lines.push_back(fmt::format("it spares: {}", fmt::join(spares, "; ")));
+  if (!hint.empty()) lines.push_back(hint);
+  return lines;
+}
+
 void sort_findings(std::vector<Finding>& findings) {
   std::ranges::stable_sort(findings, {}, [](const Finding& f) { return std::pair(f.blame, ~f.cases.size()); });
 }

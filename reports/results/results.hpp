@@ -92,14 +92,18 @@ struct Finding {
   std::optional<double> fitted = {};
   std::string general = {};
   std::string rule = {};
-  std::string hint = {};                ///< Causes that fit, and are not claimed.
-  std::string smallest = {};            ///< The JSON of the smallest case that shows it.
-  std::string reproducer = {};          ///< That case as a C program.
-  std::vector<GridCell> grid = {};      ///< For two or three conditions. The last cell has them all.
-  std::vector<std::string> files = {};  ///< Where those two have been saved. This is not stored.
+  std::string hint = {};                 ///< Causes that fit, and are not claimed.
+  std::vector<std::string> spares = {};  ///< Where its conditions hold, and it was seen not to happen.
+  bool is_hidden = false;                ///< Another bug hides it in its cases, and further scenes have shown it.
+  std::string smallest = {};             ///< The JSON of the smallest case that shows it.
+  std::string reproducer = {};           ///< That case as a C program.
+  std::vector<GridCell> grid = {};       ///< For two or three conditions. The last cell has them all.
+  std::vector<std::string> files = {};   ///< Where those two have been saved. This is not stored.
 
   /// What happens and when, as one sentence.
   [[nodiscard]] std::string headline() const;
+  /// What else is to be said of it, a line each.
+  [[nodiscard]] std::vector<std::string> remarks() const;
 };
 
 struct UsedLook {

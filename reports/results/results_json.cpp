@@ -82,6 +82,8 @@ void fields(auto& field, T& value) {
   field("general", value.general);
   field("rule", value.rule);
   field("hint", value.hint);
+  field("spares", value.spares);
+  field("hidden", value.is_hidden);
   field("grid", value.grid);
   field("smallest", value.smallest);
   field("reproducer", value.reproducer);

@@ -40,7 +40,7 @@ Listing listing_of(const Finding& finding, const Results& results,
   if (std::ranges::any_of(deciding, is_worse, &CaseResult::status)) {
     listing.kind = is_outside ? Kind::NewOutside : Kind::New;
     std::ranges::stable_partition(listing.cases, is_worse, &CaseResult::status);
-  } else if (known != deciding.end()) {
+  } else if (known != deciding.end() && !finding.is_hidden) {
     listing.kind = is_outside ? Kind::KnownOutside : Kind::Known;
     listing.reason = (*known)->baseline_note;
   } else {

@@ -75,7 +75,7 @@ int explore_command(const Options& options) {
   folder.prepare();
   catch_interrupts();
   auto tally = draw_scenes(options, scheduler);
-  auto findings = conclude(tally.results, [&](const Case& one) { return scheduler.probe(one); }, options).findings;
+  auto findings = conclude(tally.results, std::bind_front(&Scheduler::probe, &scheduler), options).findings;
   for (auto& finding : findings) {
     fmt::print("* {} ({})\n", printable(finding.headline()), counted(finding.cases.size(), "scene"));
     stage_smallest(finding, finding.cases.front(), folder);

@@ -212,8 +212,7 @@ int run_command(const Options& options) {
     Progress progress(selection.cases().size());
     results = scheduler.run(gatekeeper.jobs(), [&](const CaseResult& result) { progress.add(result); });
   }
-  return gatekeeper.finish(std::move(results), scheduler.stop_reason(),
-                           [&](const Case& one) { return scheduler.probe(one); });
+  return gatekeeper.finish(std::move(results), scheduler.stop_reason(), std::bind_front(&Scheduler::probe, &scheduler));
 }
 
 int check_command(const Options& options) {

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "reference/findings/recognise.hpp"
+#include "runner/execute/evaluate.hpp"
 #include "runner/repro/reproducer.hpp"
 
 namespace fogcheck {
@@ -70,7 +71,9 @@ Finding finding_of(const Bug& bug, const std::vector<CaseResult*>& results, cons
                   .id = cause.id,
                   .fitted = cause.fitted,
                   .general = cause.general,
-                  .rule = std::string(cause.rule)};
+                  .rule = std::string(cause.rule),
+                  .spares = bug.when.spared_words(),
+                  .is_hidden = bug.is_hidden};
   // A parameter or a stage that the sentence names is part of what happens, and no condition.
   for (const auto& row : all_params())
     if (const auto words = param_words(row.param);
@@ -79,23 +82,23 @@ Finding finding_of(const Bug& bug, const std::vector<CaseResult*>& results, cons
   std::erase_if(finding.when, [&](const std::string& words) {
     return words.starts_with("the ") && bug.what.find(words) != std::string::npos;
   });
-  if (finding.when.size() >= 2) finding.grid = grid_of(bug, results);
+  if (finding.when.size() >= 2 && !bug.is_hidden) finding.grid = grid_of(bug, results);
   if (cause.kind == Event::Kind::Restore) finding.when.emplace_back("after a pop");
   std::vector<const Diagnosis*> evidence;
   for (const auto& [index, own] : bug.members) {
     auto& result = *results[index];
     finding.cases.push_back(result.name);
-    evidence.push_back(&result.evidence);
-    if (!result.diagnosis && own.id != "wrong-pixels") result.diagnosis = own;
+    evidence.push_back(bug.is_hidden ? &bug.smallest->diagnosis : &result.evidence);
+    if (!result.diagnosis && own.id != "wrong-pixels" && !bug.is_hidden) result.diagnosis = own;
   }
-  if (cause.breadth == Description && cause.kind == Event::Kind::Draw) finding.hint = possible_causes(evidence);
+  if (cause.describes_a_draw()) finding.hint = possible_causes(evidence);
   if (cause.fault && cause.breadth <= Curve) finding.hint = rival_fits(cause, evidence);
   if (cause.breadth == Description && results[bug.members.front().trial]->trial->the_case.scene.capture)
     finding.hint += fmt::format(
         "{}a capture also fails so if its case's projection, modelview or kind of depth is not the engine's",
         finding.hint.empty() ? "" : "; ");
-  attach_smallest(finding, bug.smallest.trial ? *bug.smallest.trial : *results[bug.members.front().trial]->trial,
-                  cause.is_fatal, options);
+  attach_smallest(finding, bug.smallest ? *bug.smallest : *results[bug.members.front().trial]->trial, cause.is_fatal,
+                  options);
   return finding;
 }
 
@@ -136,7 +139,10 @@ void tell_as_look(const RecognisedLook& look, std::vector<Finding>& findings, st
 }  // namespace
 
 void complete_trial(CaseResult& result, const Case& the_case, const Driver& driver) {
-  if (result.failed() && !result.trial) result.trial = std::make_shared<Trial>(the_case, driver, unjudged(result));
+  if (!result.failed() || result.trial) return;
+  const auto drawn = case_as_drawn(the_case, driver);
+  result.trial = std::make_shared<Trial>(drawn ? *drawn : the_case, driver, unjudged(result));
+  result.trial->own_case = drawn;
 }
 
 Conclusion conclude(std::vector<CaseResult>& results, const DrawTrial& draw, const Options& options) {

@@ -84,26 +84,31 @@ std::string page_for(const Reference& reference, const Observation& observation,
   return text;
 }
 
-/// A driver that has no numbered fog types is given other steps, and it is those that its bugs act on. Null if it is
-/// not, or if they come to another verdict.
+/// Null if the case is drawn as it stands, or if the steps that are drawn come to another verdict.
 std::shared_ptr<Trial> trial_as_drawn(const Case& the_case, const Driver& driver, const Observation& observation,
                                       const JudgeOptions& judging, bool fails) {
+  const auto drawn = case_as_drawn(the_case, driver);
+  if (!drawn) return nullptr;
+  const auto ruling = rule_on(*drawn, driver, observation, judging, [] { return std::nullopt; });
+  if (fails != (ruling.judgement.grade == Grade::Fail)) return nullptr;
+  auto trial =
+      std::make_shared<Trial>(*drawn, driver, ruling, observation, judging,
+                              fails ? diagnose(*ruling.reference, observation, ruling.judgement) : Diagnosis());
+  trial->own_case = drawn;
+  return trial;
+}
+
+}  // namespace
+
+std::shared_ptr<const Case> case_as_drawn(const Case& the_case, const Driver& driver) {
   if (!the_case.scene.fog_type) return nullptr;
   auto scene = adapt_scene(the_case.scene, driver);
   if (scene.fog_type) return nullptr;
   auto json = write_steps(scene);
   json["name"] = the_case.name;
-  const auto owner = std::make_shared<std::pair<Case, std::optional<Trial>>>();
-  auto& [drawn, trial] = *owner;
-  drawn = {.name = the_case.name, .tolerance = the_case.tolerance, .scene = std::move(scene), .json = dump(json)};
-  const auto ruling = rule_on(drawn, driver, observation, judging, [] { return std::nullopt; });
-  if (fails != (ruling.judgement.grade == Grade::Fail)) return nullptr;
-  trial.emplace(drawn, driver, ruling, observation, judging,
-                fails ? diagnose(*ruling.reference, observation, ruling.judgement) : Diagnosis());
-  return {owner, &*trial};
+  return std::make_shared<Case>(
+      Case{.name = the_case.name, .tolerance = the_case.tolerance, .scene = std::move(scene), .json = dump(json)});
 }
-
-}  // namespace
 
 CaseResult bare_result(const Case& the_case, std::optional<Status> outcome, std::string message) {
   CaseResult result;

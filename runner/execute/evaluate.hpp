@@ -32,6 +32,10 @@ CaseResult bare_result(const Case& the_case, std::optional<Status> outcome, std:
 
 JudgeOptions judging_of(const Options& options);
 
+/// A driver that has no numbered fog types is given other steps, and it is those that its bugs act on. Null if it is
+/// not.
+std::shared_ptr<const Case> case_as_drawn(const Case& the_case, const Driver& driver);
+
 /// The case and the driver must outlive the result's trial.
 CaseResult evaluate(const Case& the_case, const Driver& driver, const Observation& observation,
                     const DrawControl& draw_control, JudgeOptions judging, bool strict, Depth depth);

@@ -297,14 +297,17 @@ CaseResult Scheduler::as_flake(CaseResult result, const CaseResult& second, cons
   return result;
 }
 
-std::shared_ptr<Trial> Scheduler::probe(const Case& the_case) {
+std::shared_ptr<Trial> Scheduler::probe(const Case& asked, std::size_t lane_index) {
+  const auto copy = std::make_shared<const Case>(asked);
+  const auto& the_case = *copy;
   if (skip_before_drawing({&the_case}, driver(), options_) || interrupted() || dead_) return nullptr;
-  auto& lane = retry_lanes_[0];
+  auto& lane = retry_lanes_.at(lane_index);
   ensure_watched(lane);
   auto result = attempt(lane, {&the_case, Depth::Causes});
   lane.previous = nullptr;
   if (result.failed()) retire_if_spoiled(lane);
   complete_trial(result, the_case, driver());
+  if (result.trial && !result.trial->own_case) result.trial->own_case = copy;
   return result.trial;
 }
 

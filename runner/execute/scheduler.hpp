@@ -24,8 +24,8 @@ class Scheduler {
   /// One result for each job, in the same order. `on_result` is called from one thread at a time.
   std::vector<CaseResult> run(const std::vector<Job>& jobs, const std::function<void(const CaseResult&)>& on_result);
 
-  /// Draws one more case, after the others. Null if the renderer skips it.
-  std::shared_ptr<Trial> probe(const Case& the_case);
+  /// Draws one more case, after the others. Null if the renderer skips it. The trial keeps a copy of the case.
+  std::shared_ptr<Trial> probe(const Case& asked, std::size_t lane_index);
 
   /// Why the cases were not all run; empty if they were.
   [[nodiscard]] std::string stop_reason() const;

@@ -1,0 +1,69 @@
+#include "reference/findings/hidden.hpp"
+
+#include "cases/generate/combinations.hpp"
+#include "reference/findings/neighbours.hpp"
+
+namespace fogcheck {
+namespace {
+
+bool blinds(const Bug& bug) {
+  return bug.is_exact && !bug.cause.is_slow && (bug.cause.is_fatal || bug.cause.breadth == Cause::Breadth::Symptom);
+}
+
+/// The pairs of conditions under which fog has been seen.
+class SeenPairs {
+ public:
+  /// Returns whether any is new.
+  bool add(const ConditionSet& conditions) {
+    bool is_new = false;
+    for (const auto a : conditions)
+      for (const auto b : conditions) is_new |= std::exchange(seen_[a * size_ + b], 1) == 0;
+    return is_new;
+  }
+
+ private:
+  std::size_t size_ = all_conditions().size();
+  std::vector<std::uint8_t> seen_ = std::vector<std::uint8_t>(size_ * size_);
+};
+
+bool is_news(const Docket& docket, const Trial& trial) {
+  const auto accounts_for_it = [&](const Bug& bug) {
+    return !bug.members.empty() && !bug.cause.predict && bug.when.with.any() &&
+           !events_for(trial, bug.cause, bug.when).empty();
+  };
+  bool is_wrong = false;
+  if (trial.is_picture_wrong() && std::ranges::none_of(docket.bugs, accounts_for_it))
+    trial.investigate(docket.laws_in(trial), [&](Detective& detective) { is_wrong = !detective.wrong.empty(); });
+  return is_wrong;
+}
+
+}  // namespace
+
+std::vector<StandIn> failing_stand_ins(const Docket& docket, const DrawTrial& draw) {
+  constexpr std::size_t most = 500;
+  std::map<std::size_t, Facts> blinded;
+  for (const auto& bug : docket.bugs)
+    for (const auto& member : bug.members)
+      if (blinds(bug)) blinded[member.trial] |= bug.when.with;
+  SeenPairs seen;
+  for (std::size_t i = 0; i < docket.trials.size() && !blinded.empty(); ++i)
+    if (!blinded.contains(i)) seen.add(conditions_of(docket.trials[i]->the_case));
+  std::vector<Case> cases;
+  std::vector<std::size_t> replaced;
+  for (const auto& [trial, triggers] : blinded) {
+    const auto own = conditions_of(docket.trials[trial]->the_case);
+    for (const auto bit : bits_of(own.empty() ? Facts() : triggers)) {
+      const auto changed = without_fact(own, bit);
+      if (cases.size() == most || !seen.add(changed)) continue;
+      cases.push_back(combination_case(changed));
+      replaced.push_back(trial);
+    }
+  }
+  const auto drawn = draw_all(draw, cases, docket.jobs);
+  std::vector<StandIn> failing;
+  for (std::size_t i = 0; i < drawn.size(); ++i)
+    if (drawn[i] && is_news(docket, *drawn[i])) failing.push_back({drawn[i], replaced[i]});
+  return failing;
+}
+
+}  // namespace fogcheck

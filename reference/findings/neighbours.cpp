@@ -1,0 +1,114 @@
+#include "reference/findings/neighbours.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "cases/format/load.hpp"
+#include "cases/generate/combinations.hpp"
+#include "reference/diagnose/events.hpp"
+#include "reference/judge/judge.hpp"
+
+namespace fogcheck {
+namespace {
+
+Facts facts_of_draw(const ConditionSet& conditions) {
+  if (conditions.empty()) return {};
+  const auto scene = combination_case(conditions).scene;
+  const auto events = events_of(scene, trace_scene(scene, image_driver(scene)));
+  return shared_facts(events, Event::Kind::Draw, choose(events, Event::Kind::Draw, {}));
+}
+
+/// The conditions that each give a draw this fact.
+ConditionSet conditions_giving(std::size_t bit) {
+  static const auto given = [] {
+    std::vector<Facts> all;
+    for (std::size_t condition = 0; condition < all_conditions().size(); ++condition) {
+      const auto plainest = nearest_feasible({condition});
+      all.push_back(facts_of_draw(plainest) & ~facts_of_draw(nearest_feasible(plainest, {condition})));
+    }
+    return all;
+  }();
+  ConditionSet some;
+  for (std::size_t condition = 0; condition < given.size(); ++condition)
+    if (given[condition][bit]) some.push_back(condition);
+  return some;
+}
+
+}  // namespace
+
+Json editable_json(const Case& one) {
+  constexpr std::size_t most_json_bytes = 20'000;
+  constexpr int most_pixels = 256 * 256;
+  if (one.json.size() > most_json_bytes || one.scene.width * one.scene.height > most_pixels) return nullptr;
+  auto json = Json::parse(one.json);
+  for (const auto* key : {"expect", "description", "repeat"}) json.erase(key);
+  return json;
+}
+
+std::optional<Case> valid_case(const Json& json) try {
+  auto made = read_case(json);
+  return validate(made).empty() ? std::optional(std::move(made)) : std::nullopt;
+} catch (const InputError&) {
+  return std::nullopt;
+}
+
+std::vector<Case> in_other_forms(const Case& start) {
+  constexpr std::string_view others =
+      "mode fog_coordinate eye_depth hint projection no_modelview moved scaled triangles triangle_fan quads thin_lines "
+      "line_strip wide_lines small_points wide_points usual_route draw_arrays draw_elements";
+  std::vector<Case> cases;
+  const auto own = conditions_of(start);
+  for (const auto condition : own) {
+    for (std::size_t other = 0; other < all_conditions().size(); ++other) {
+      const auto& row = all_conditions()[other];
+      if (other == condition || row.family != all_conditions()[condition].family || !is_listed(others, row)) continue;
+      auto changed = own;
+      std::ranges::replace(changed, condition, other);
+      if (is_feasible(changed)) cases.push_back(combination_case(changed));
+    }
+  }
+  auto json = own.empty() ? editable_json(start) : Json();
+  if (!json.contains("fog")) return cases;
+  for (const auto& mode : tokens::modes) {
+    json["fog"]["mode"] = mode.name;
+    if (auto made = valid_case(json)) cases.push_back(*std::move(made));
+  }
+  return cases;
+}
+
+std::vector<Case> with_other_numbers(const Case& start) {
+  struct Change {
+    double density, start, end;  ///< As multiples.
+    Color color;
+  };
+  static const Change changes[] = {{1.6, 0.3, 0.74, {0.1, 0.7, 0.5, 0.7}}, {0.6, 1.3, 1.5, {0.5, 0.1, 0.9, 0.2}}};
+  std::vector<Case> cases;
+  for (const auto& change : changes) {
+    auto json = editable_json(start);
+    if (!json.contains("fog") || !json["fog"].is_object()) break;
+    auto& fog = json["fog"];
+    for (const auto& [key, by] : {std::pair("density", change.density), {"start", change.start}, {"end", change.end}})
+      if (fog.contains(key) && fog[key].is_number()) fog[key] = fog[key].get<double>() * by;
+    // A combination with samples is drawn on the fog's own colour.
+    if (start.scene.has_samples()) json["background"] = {change.color[0], change.color[1], change.color[2], 1};
+    fog["color"] = change.color;
+    if (auto made = valid_case(json)) cases.push_back(*std::move(made));
+  }
+  return cases;
+}
+
+ConditionSet with_fact(const ConditionSet& start, std::size_t bit) {
+  ConditionSet best;
+  for (const auto condition : conditions_giving(bit)) {
+    auto wanted = start;
+    wanted.insert(wanted.begin(), condition);
+    if (auto made = nearest_feasible(wanted); made.size() > best.size()) best = std::move(made);
+  }
+  return best;
+}
+
+ConditionSet without_fact(const ConditionSet& start, std::size_t bit) {
+  const auto made = nearest_feasible(start, conditions_giving(bit));
+  return made == start ? ConditionSet() : made;
+}
+
+}  // namespace fogcheck

@@ -1,0 +1,68 @@
+#include "reference/findings/rivals.hpp"
+#include "reference/judge/compare.hpp"
+
+namespace fogcheck {
+namespace {
+
+/// At most a few, from all over.
+Trials sample_of(const Trials& all) {
+  constexpr std::size_t most = 8;
+  Trials some(std::min(all.size(), most));
+  for (std::size_t i = 0; i < some.size(); ++i) some[i] = all[i * all.size() / some.size()];
+  return some;
+}
+
+/// The laws that fit one picture, beside the bugs that are known.
+std::vector<Cause> laws_fitting(const Docket& docket, const Trial& trial) {
+  auto causes = trial.diagnosis.causes;
+  if (const auto given = docket.laws_in(trial); !given.empty())
+    trial.investigate({}, [&](Detective& detective) {
+      causes = diagnose(detective.reference, detective.observation, detective.judgement, given).causes;
+    });
+  std::erase_if(causes, [](const Cause& cause) { return !cause.fault || cause.breadth == Cause::Breadth::Symptom; });
+  return causes;
+}
+
+}  // namespace
+
+std::optional<Rival> better_law(const Docket& docket, const Bug& bug, const std::vector<const Lead*>& own,
+                                Trials dissent) {
+  if (!bug.cause.fault && !bug.cause.describes_a_draw()) return std::nullopt;
+  // +1 if the law predicts the picture, 0 if it could not touch it, and -1 otherwise.
+  const auto merit = [&](const Cause& law, const Trial& trial) {
+    const auto chosen = events_for(trial, law, bug.when);
+    if (sentence_of(*law.fault, trial.trace(), chosen).empty()) return 0;
+    return trial.half_supports(law) || trial.bearing_on(law, chosen, docket.laws_in(trial)) == Trial::Bearing::Supports
+               ? 1
+               : -1;
+  };
+  Trials fitting, others;
+  for (const auto* lead : own) fitting.push_back(docket.trials[lead->trial]);
+  for (const auto trial : bug.cause.fault ? docket.touched_by(*bug.cause.fault, bug.when) : std::vector<std::size_t>())
+    if (std::ranges::count(own, trial, &Lead::trial) == 0) others.push_back(docket.trials[trial]);
+  dissent = sample_of(dissent);
+  std::ranges::copy(sample_of(others), std::back_inserter(dissent));
+  std::erase_if(dissent, [&](const auto& trial) { return bug.cause.fault && merit(bug.cause, *trial) >= 0; });
+  std::optional<Rival> best;
+  // A second bug may be behind a few of a law's. A description gives way only to a law that predicts them all.
+  const int count = static_cast<int>(dissent.size());
+  int best_merit = bug.cause.fault ? -count / 2 : count - 1;
+  std::vector<Cause> tried;
+  for (const auto& source : dissent) {
+    const bool is_shown = !source->diagnosis.is_bare() && source->diagnosis.symptoms.size() >= convincing_symptoms;
+    for (const auto& law : laws_fitting(docket, *source)) {
+      const auto is_it = [&](const Cause& other) {
+        return other.sentence == law.sentence && other.variant == law.variant;
+      };
+      if (std::ranges::any_of(tried, is_it)) continue;
+      tried.push_back(law);
+      if (!std::ranges::all_of(sample_of(fitting), [&](const auto& trial) { return merit(law, *trial) > 0; })) continue;
+      int total = 0;
+      for (const auto& trial : dissent) total += merit(law, *trial);
+      if (total > best_merit) std::tie(best, best_merit) = std::pair(Rival{law, is_shown}, total);
+    }
+  }
+  return best;
+}
+
+}  // namespace fogcheck

@@ -1,0 +1,18 @@
+// Whether a law that fits some of a bug's pictures is only close to one that fits more of them.
+#pragma once
+
+#include "reference/findings/inquiry.hpp"
+
+namespace fogcheck {
+
+struct Rival {
+  Cause law;
+  bool is_shown = false;  ///< It was fitted to a picture with too many colours for chance.
+};
+
+/// A law that predicts the bug's `own` pictures, and others under its conditions that its cause does not. Those are
+/// taken from the run and from `dissent`.
+std::optional<Rival> better_law(const Docket& docket, const Bug& bug, const std::vector<const Lead*>& own,
+                                Trials dissent);
+
+}  // namespace fogcheck
