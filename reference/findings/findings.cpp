@@ -106,10 +106,9 @@ class Finder {
       // What the driver answered is a fact, and so goes before what is inferred from pictures.
       const auto& cause = candidate.cause;
       const auto halves = static_cast<double>(std::ranges::count(leads, true, &Lead::is_half));
-      const double fits = (cause.id == "color-fixed" ? 3
-                           : cause.fitted            ? 1
-                                                     : 0) +
-                          3 * halves / static_cast<double>(leads.size());
+      const int numbers = cause.id == "color-fixed" ? 3 : static_cast<int>(cause.fitted.has_value());
+      // A half cause leaves the whole curve free.
+      const double fits = numbers + 3 * halves / static_cast<double>(leads.size());
       const double bonus = (*leads.front()->cause.explains.begin() != picture_part ? fact_first : 0) -
                            cost_of_a_fit * fits - cost_of_rank * static_cast<double>(leads.front()->rank);
       entries.push_back({&candidate, std::move(leads), bonus});
@@ -330,6 +329,7 @@ class Finder {
           for (const auto& member : bug->members)
             for (const auto& event : docket_.trials[member.trial]->events())
               if (event.kind == cause.kind && bug->when.holds(event.facts)) failures.push_back(event.facts);
+        if (failures.empty()) continue;
         bugs[first].cause.fault = bugs[second].cause.fault = {};
         Objections objections;
         const auto found = docket_.conditions_for(cause, failures.front(), failures, objections);

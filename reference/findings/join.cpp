@@ -127,9 +127,11 @@ void join_consequences(Bug& bug, std::span<Bug> others, const std::vector<std::s
   if (rare * std::ranges::count_if(trials, meets) > std::ssize(trials)) return;
   for (auto& other : others) {
     const auto& own = other.cause;
+    // Its smallest case needs conditions that it does not name.
+    const bool is_chance = own.fitted && other.members.size() < few &&
+                           (other.when.size() >= few || (other.smallest && !includes(other.when.with, bug.when.with)));
     const bool is_vague = own.breadth == Cause::Breadth::Description ||
-                          (own.breadth == Cause::Breadth::Symptom && own.id != cause.id) ||
-                          (own.fitted && other.members.size() < few && other.when.size() >= few);
+                          (own.breadth == Cause::Breadth::Symptom && own.id != cause.id) || is_chance;
     if (&other == &bug || other.members.empty() || !is_vague || own.is_fatal || own.blame != cause.blame ||
         (cause.kind == Event::Kind::Draw && own.kind != cause.kind) ||
         other.members.size() > std::max(bug.members.size(), few) || (other.smallest && !meets(other.smallest)) ||
@@ -180,6 +182,7 @@ bool answers_predict_picture(const Trial& trial) {
 void join_wrong_state(std::vector<Bug>& bugs, const std::vector<std::shared_ptr<Trial>>& trials,
                       const DrawTrial& draw) {
   constexpr std::size_t few = 4;
+  if (std::ranges::none_of(bugs, [](const Bug& bug) { return bug.cause.kind == Event::Kind::Step; })) return;
   for (auto& other : bugs) {
     if (other.members.size() > few || other.cause.kind != Event::Kind::Draw || other.cause.blame != Blame::Fog)
       continue;

@@ -20,6 +20,35 @@ class Findings(CliTest):
             self.assertIn("The fog colour acts as 0.7 times what was set, with lighting and EXP", text)
         self.assertEqual(json.loads((self.out / "findings/01.json").read_text())["with"], ["directional_light"])
 
+    def test_other_numbers_tell_apart_what_one_case_fits_alike(self):
+        linear = wall("a", fog={"mode": "linear", "start": 10, "end": 50, "color": [0.2, 0.4, 0.6]})
+        self.assertEqual(self.find("when:later", self.write_cases(linear)), [("end acts as +15 from what was set", [])])
+        (what, when), = self.find("when:magenta:scissor", self.write_cases(wall("a", **COMPANY)))
+        self.assertEqual((what, when), ("the fog colour acts as (0.8, 0.1, 0.7), whatever was set", ["the scissor test"]))
+
+    def test_a_wrong_colour_and_a_wrong_curve_in_every_case_are_two_bugs(self):
+        found = self.find("when:pale+nearer", "--filter", "distance.off-axis.*", "--filter", "eq.ramp.*", "--filter", "eq.fine.*")
+        self.assertCountEqual(found, [("each channel of the fog colour acts as +0.15 from what was set", []),
+                                      ("the distance acts as 0.85 times what it is", [])])
+
+    def test_a_bug_that_takes_fog_away_does_not_hide_another(self):
+        arguments = "--filter", "with.268886a5"
+        self.find("when:no-fog:lighting", *arguments)
+        shutil.copy(self.out / "failures.csv", self.dir / "known.csv")
+        self.env = {"FOGCHECK_PROXY": "when:dark:elements:dither+no-fog:lighting"}
+        text = self.fogcheck("run", *PROXY, *arguments, "--baseline", "known.csv", env=self.env)
+        self.assertRegex(text, r"Warnings\n  \* The fog colour acts as 0.7 times what was set, with dithering, through glDrawElements \(1 case\)\n.*\n +another bug hides it")
+        self.assertEqual([finding.get("hidden", False) for finding in self.results()["findings"]], [False, True])
+
+    def test_a_picture_that_follows_from_wrong_state_is_no_second_bug(self):
+        found = self.find("error-still-changes-state", "--filter", "error.density.exp.*", "--filter", "error.no-effect.density")
+        self.assertEqual(len(found), 1, found)
+        self.assertIn("error.no-effect.density", self.results()["findings"][0]["cases"])
+
+    def test_no_picture_is_named_in_company_too(self):
+        found = self.find("when:nothing:scissor", self.write_cases(wall("a", **COMPANY)))
+        self.assertEqual([what for what, _ in found], ["nothing was drawn"])
+
     def test_culling_is_a_condition_in_company_too(self):
         case = wall("a", **COMPANY)
         case["steps"] = [{"set": {"cull_face": True}}, {"draw": case.pop("geometry")[0]}]
@@ -51,6 +80,8 @@ class Findings(CliTest):
         for behaviour, pattern, finding in (
                 ("get-double-writes-nothing", "state.get.[de]*", ("glGetDoublev wrote nothing", ["through glGetDoublev"])),
                 ("list-replays-as-color", "list.[fs][oe][rt]*.[em]*", ("the value went to FOG_COLOR", ["in a display list"])),
+                ("initial-mode-linear", "state.initial.[dm]*", ("FOG_MODE starts as GL_LINEAR, where GL_EXP is due", [])),
+                ("enable-bit-holds-all-fog", "state.other-groups.[demhc][enoi][adnl]*", ("glPushAttrib saved FOG_BIT too", ["ENABLE_BIT"])),
                 ("pop-keeps-density", "state.group.de*", ("glPopAttrib did not restore FOG_DENSITY", ["after a pop"]))):
             self.assertEqual(self.find(behaviour, "--filter", pattern, "--filter", "state.set.queried.*"), [finding])
         self.assertEqual(self.find("", "--filter", "error.no-effect.array.stride")[0][0], "a call raised the error and stored the value anyway")

@@ -3,6 +3,8 @@
 #include <deque>
 #include <random>
 
+#include "cases/generate/combinations.hpp"
+#include "reference/findings/neighbours.hpp"
 #include "reference/findings/separate.hpp"
 #include "tests/unit/support.hpp"
 
@@ -35,6 +37,24 @@ TEST(Conditions, PreferTheBroadAndAreNoneWhereAPassIsJustAlike) {
   const std::vector failures = {strip}, passes = {fact("points", Rank::Broad)};
   EXPECT_THAT(separate(strip, failures, passes).value().when.words(), ElementsAre("lines"));
   EXPECT_FALSE(separate(strip, failures, failures));
+}
+
+TEST(Conditions, TellASidePathThatIsSparedApart) {
+  const auto strip = fact("GL_TRIANGLE_STRIP"), mesh = as_side_path(fact("through glEvalMesh2"));
+  const std::vector failures = {strip}, passes = {mesh};
+  const auto when = separate(strip, failures, passes).value().when;
+  EXPECT_THAT(when.words(), ElementsAre());
+  EXPECT_THAT(when.spared_words(), ElementsAre("through glEvalMesh2"));
+  EXPECT_THAT(separate(strip, failures, passes, mesh).value().when.words(), ElementsAre("GL_TRIANGLE_STRIP"));
+}
+
+TEST(Neighbours, GainOrLoseOneFactAndKeepTheRest) {
+  const auto names = [](const ConditionSet& set) { return combination_case(set).conditions; };
+  const auto lighting = bits_of(fact("lighting", Rank::Broad)).at(0), lines = bits_of(fact("lines", Rank::Broad)).at(0);
+  const auto plain = nearest_feasible({}), both = with_fact(with_fact(plain, lines), lighting);
+  EXPECT_THAT(names(both), testing::IsSupersetOf({"thin_lines", "directional_light"}));
+  EXPECT_EQ(without_fact(both, lighting), with_fact(plain, lines));
+  EXPECT_THAT(without_fact(plain, lighting), testing::IsEmpty());
 }
 
 /// Ramps that are asked for in one way and drawn in another, with no further scenes to go by.
