@@ -14,8 +14,8 @@ add_library(fogcheck_reference STATIC bare_function.cpp library.cpp work.cpp
   diagnose/diagnose.cpp diagnose/distance_faults.cpp diagnose/draw_facts.cpp diagnose/events.cpp diagnose/facts.cpp diagnose/faults.cpp
   diagnose/image_mistakes.cpp diagnose/lost_state.cpp
   findings/candidates.cpp findings/docket.cpp findings/findings.cpp findings/hidden.cpp findings/inquiry.cpp findings/join.cpp
-  findings/neighbours.cpp findings/recognise.cpp findings/rivals.cpp findings/separate.cpp
-  findings/simplify.cpp findings/trial.cpp)
+  findings/neighbours.cpp findings/recognise.cpp findings/review.cpp findings/rivals.cpp findings/separate.cpp
+  findings/simplify.cpp findings/trial.cpp findings/wrong_state.cpp)
 add_library(fogcheck::reference ALIAS fogcheck_reference)
 fogcheck_target(fogcheck_reference)
 set_target_properties(fogcheck_reference PROPERTIES EXPORT_NAME reference)

@@ -89,6 +89,34 @@ std::vector<const Lead*> meeting(const When& when, std::vector<const Lead*> lead
   return leads;
 }
 
+std::optional<Cause> description_of(const Docket& docket, const std::vector<const Lead*>& leads) {
+  constexpr double most = 0.7;
+  std::map<std::size_t, const Lead*> first;
+  for (const auto* lead : leads) first[lead->trial] = lead;
+  for (const auto& lead : docket.leads) {
+    const auto entry = first.find(lead.trial);
+    if (entry == first.end() || lead.cause.kind != Event::Kind::Draw || lead.cause.breadth < Cause::Breadth::Symptom)
+      continue;
+    if (std::pair(lead.given.size(), ~lead.rank) > std::pair(entry->second->given.size(), ~entry->second->rank))
+      entry->second = &lead;
+  }
+  std::map<std::string, std::vector<const Cause*>> by_id;
+  for (const auto* lead : leads) by_id[first[lead->trial]->cause.id].push_back(&first[lead->trial]->cause);
+  for (const auto& [id, causes] : by_id) {
+    if (static_cast<double>(causes.size()) < most * static_cast<double>(leads.size())) continue;
+    auto cause = *causes.front();
+    const auto differs = [&](const Cause* other) { return other->sentence != cause.sentence; };
+    if (std::ranges::any_of(causes, differs) && !cause.general.empty()) cause.sentence = cause.general;
+    cause.general.clear();
+    cause.predict = {};
+    cause.fault = {};
+    cause.fitted = {};
+    cause.breadth = Cause::Breadth::Description;
+    return cause;
+  }
+  return std::nullopt;
+}
+
 bool is_convincing(const Docket& docket, const std::vector<const Lead*>& leads) {
   // Any wrong colour is a fixed one, where only one was set.
   const auto set_color = [&](const Lead* lead) {

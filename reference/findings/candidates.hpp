@@ -26,6 +26,9 @@ void gather(const Docket& docket, std::size_t first, std::deque<Candidate>& cand
 std::vector<Facts> facts_of(const std::vector<const Lead*>& leads);
 std::vector<const Lead*> meeting(const When& when, std::vector<const Lead*> leads);
 
+/// What most of these pictures are best described by.
+std::optional<Cause> description_of(const Docket& docket, const std::vector<const Lead*>& leads);
+
 /// Whether a plain fact backs the cause, such as a wrong answer, or too many colours for chance.
 bool shows_enough(const Docket& docket, const std::vector<const Lead*>& leads);
 

@@ -4,7 +4,9 @@
 #include "reference/findings/candidates.hpp"
 #include "reference/findings/hidden.hpp"
 #include "reference/findings/join.hpp"
+#include "reference/findings/review.hpp"
 #include "reference/findings/rivals.hpp"
+#include "reference/findings/wrong_state.hpp"
 
 namespace fogcheck {
 namespace {
@@ -42,7 +44,7 @@ class Finder {
       if (candidates_[i].cause.breadth == Cause::Breadth::Plain) lump(candidates_[i]);
     while (take_best(is_convincing) || take_best(has_no_rival) || take_fixed_color()) continue;
     for (std::size_t i = 0; i < candidates_.size(); ++i) take_inexact_fact(candidates_[i]);
-    merge_twins();
+    merge_twins(docket_, doubted_);
     docket_.dissolve_redundant();
     for (std::size_t i = 0; i < candidates_.size(); ++i) take_firm_description(candidates_[i]);
     docket_.absorb_strays();
@@ -51,10 +53,12 @@ class Finder {
       const auto& cause = candidates_[i].cause;
       if (cause.kind == Event::Kind::Draw ? cause.id == "wrong-pixels" : !cause.predict) describe(candidates_[i]);
     }
-    for (const auto& [index, doubt] : doubted_) answer_doubts(docket_.bugs[index], doubt);
+    for (const auto& [index, doubt] : doubted_) answer_doubts(docket_, docket_.bugs[index], doubt);
     for (auto& bug : docket_.bugs) bug.what = what_of(bug);
 
-    return docket_.bugs;
+    auto bugs = docket_.bugs;
+    join_related(bugs, docket_.trials);
+    return bugs;
   }
 
  private:
@@ -63,11 +67,6 @@ class Finder {
     Leads leads;  ///< All that are wanted, whether they meet the conditions or not.
     const Lead* seed = nullptr;
     Separation separation;
-  };
-
-  struct Doubt {
-    std::vector<Facts> failures;
-    Facts disproved;
   };
 
   void gather_new() { gather(docket_, std::exchange(gathered_, docket_.leads.size()), candidates_); }
@@ -217,40 +216,11 @@ class Finder {
     return propose(candidate, candidate.leads, candidate.leads.front());
   }
 
-  /// What most of these pictures are best described by.
-  [[nodiscard]] std::optional<Cause> description_of(const Leads& leads) const {
-    constexpr double most = 0.7;
-    std::map<std::size_t, const Lead*> first;
-    for (const auto* lead : leads) first[lead->trial] = lead;
-    for (const auto& lead : docket_.leads) {
-      const auto entry = first.find(lead.trial);
-      if (entry == first.end() || lead.cause.kind != Event::Kind::Draw || lead.cause.breadth < Cause::Breadth::Symptom)
-        continue;
-      if (std::pair(lead.given.size(), ~lead.rank) > std::pair(entry->second->given.size(), ~entry->second->rank))
-        entry->second = &lead;
-    }
-    std::map<std::string, std::vector<const Cause*>> by_id;
-    for (const auto* lead : leads) by_id[first[lead->trial]->cause.id].push_back(&first[lead->trial]->cause);
-    for (const auto& [id, causes] : by_id) {
-      if (static_cast<double>(causes.size()) < most * static_cast<double>(leads.size())) continue;
-      auto cause = *causes.front();
-      const auto differs = [&](const Cause* other) { return other->sentence != cause.sentence; };
-      if (std::ranges::any_of(causes, differs) && !cause.general.empty()) cause.sentence = cause.general;
-      cause.general.clear();
-      cause.predict = {};
-      cause.fault = {};
-      cause.fitted = {};
-      cause.breadth = Cause::Breadth::Description;
-      return cause;
-    }
-    return std::nullopt;
-  }
-
   void add(Bug bug, const Candidate& candidate, const Leads& wanted) {
     auto own = meeting(bug.when, wanted);
     if (!bug.cause.fitted) bug.cause = own.front()->cause;
     if (bug.cause.id == "wrong-pixels" && bug.cause.kind == Event::Kind::Draw)
-      bug.cause = description_of(own).value_or(bug.cause);
+      bug.cause = description_of(docket_, own).value_or(bug.cause);
     // A picture may only seem to follow from a wrong step.
     if (bug.cause.predict) std::ranges::copy(candidate.leads, std::back_inserter(own));
     // A wrong answer that says nothing of its own goes to the fact that is known of its like.
@@ -304,48 +274,6 @@ class Finder {
     add(std::move(bug), *proposal.candidate, proposal.leads);
   }
 
-  /// With all bugs known, what was set aside must be explained by them, or be shut out by more conditions.
-  void answer_doubts(Bug& bug, const Doubt& doubt) {
-    const auto& failures = doubt.failures;
-    const auto cause = bug.cause;
-    // It must not count as given while it is itself in question.
-    bug.cause.fault = {};
-    Objections objections{.disproved = doubt.disproved, .is_lenient = false};
-    const auto found = docket_.conditions_for(cause, failures.front(), failures, objections);
-    bug.cause = cause;
-    bug.is_exact = found && std::ranges::all_of(failures, [&](const Facts& facts) { return found->when.holds(facts); });
-    if (bug.is_exact) bug.when = found->when;
-  }
-
-  /// Where two bugs cancel, the first to be found seems to need conditions, and is found again for the rest.
-  void merge_twins() {
-    auto& bugs = docket_.bugs;
-    for (std::size_t first = 0; first < bugs.size(); ++first) {
-      for (auto second = first + 1; second < bugs.size(); ++second) {
-        const auto cause = bugs[first].cause, other = bugs[second].cause;
-        if (!cause.fault || !other.fault || !same_cause(cause, other) || bugs[first].members.empty()) continue;
-        std::vector<Facts> failures;
-        for (const auto* bug : {&bugs[first], &bugs[second]})
-          for (const auto& member : bug->members)
-            for (const auto& event : docket_.trials[member.trial]->events())
-              if (event.kind == cause.kind && bug->when.holds(event.facts)) failures.push_back(event.facts);
-        if (failures.empty()) continue;
-        bugs[first].cause.fault = bugs[second].cause.fault = {};
-        Objections objections;
-        const auto found = docket_.conditions_for(cause, failures.front(), failures, objections);
-        bugs[first].cause = cause;
-        bugs[second].cause = other;
-        if (!found || found->when.size() > std::max(bugs[first].when.size(), bugs[second].when.size()) ||
-            !std::ranges::all_of(failures, [&](const Facts& facts) { return found->when.holds(facts); }))
-          continue;
-        bugs[first].when = found->when;
-        docket_.give(second, first);
-        doubted_.erase(first);
-        doubted_.erase(second);
-      }
-    }
-  }
-
   /// One bug for all that are left, with the conditions that they happen to share.
   void lump(Candidate& candidate) {
     const auto leads = candidate.wanted(docket_);
@@ -395,36 +323,9 @@ class Finder {
   std::deque<Candidate> candidates_, rivals_;
   std::size_t gathered_ = 0;
   int fixed_color_tries_ = 0;
-  std::map<std::size_t, Doubt> doubted_;                                      ///< Bugs with refuters set aside.
+  Doubts doubted_;
   std::map<std::pair<const Candidate*, Eligibility>, std::size_t> given_up_;  ///< With so many leads left.
 };
-
-/// The laws that only stand-ins show. Nothing vaguer is claimed without a case of the run's own behind it.
-std::vector<Bug> hidden_bugs(const Docket& docket, const DrawTrial& draw) {
-  const auto stand_ins = failing_stand_ins(docket, draw);
-  if (stand_ins.empty()) return {};
-  Trials trials;
-  std::ranges::transform(stand_ins, std::back_inserter(trials), &StandIn::trial);
-  std::ranges::copy_if(docket.trials, std::back_inserter(trials),
-                       [](const auto& trial) { return trial->diagnosis.causes.empty() && !trial->is_picture_wrong(); });
-  auto bugs = Finder(trials, draw, docket.jobs).run();
-  join_related(bugs, trials);
-  std::erase_if(bugs, [&](const Bug& bug) {
-    const auto is_it = [&](const Bug& known) {
-      return same_cause(known.cause, bug.cause) || (!known.cause.kin.empty() && known.cause.kin == bug.cause.kin);
-    };
-    return !bug.cause.fault || !bug.is_exact || std::ranges::any_of(docket.bugs, is_it);
-  });
-  for (auto& bug : bugs) {
-    bug.is_hidden = true;
-    if (!bug.smallest) bug.smallest = trials[bug.members.front().trial];
-    for (auto& member : std::exchange(bug.members, {})) {
-      member.trial = stand_ins[member.trial].replaced;
-      if (std::ranges::count(bug.members, member.trial, &Bug::Member::trial) == 0) bug.members.push_back(member);
-    }
-  }
-  return bugs;
-}
 
 }  // namespace
 
@@ -432,10 +333,10 @@ std::vector<Bug> find_bugs(const std::vector<std::shared_ptr<Trial>>& trials, co
   if (std::ranges::all_of(trials, [](const auto& trial) { return trial->diagnosis.parts.empty(); })) return {};
   Finder finder(trials, draw, jobs);
   auto bugs = finder.run();
-  join_related(bugs, trials);
   if (!draw) return bugs;
   join_wrong_state(bugs, trials, draw);
-  std::ranges::move(hidden_bugs(finder.docket(), draw), std::back_inserter(bugs));
+  const auto find = [&](const Trials& others) { return Finder(others, draw, jobs).run(); };
+  std::ranges::move(hidden_bugs(finder.docket(), draw, find), std::back_inserter(bugs));
   return bugs;
 }
 

@@ -37,8 +37,12 @@ bool is_news(const Docket& docket, const Trial& trial) {
   return is_wrong;
 }
 
-}  // namespace
+struct StandIn {
+  std::shared_ptr<Trial> trial;
+  std::size_t replaced = 0;  ///< The run's trial that it was made from.
+};
 
+/// Those that fail, and for none of the docket's bugs.
 std::vector<StandIn> failing_stand_ins(const Docket& docket, const DrawTrial& draw) {
   constexpr std::size_t most = 500;
   std::map<std::size_t, Facts> blinded;
@@ -64,6 +68,33 @@ std::vector<StandIn> failing_stand_ins(const Docket& docket, const DrawTrial& dr
   for (std::size_t i = 0; i < drawn.size(); ++i)
     if (drawn[i] && is_news(docket, *drawn[i])) failing.push_back({drawn[i], replaced[i]});
   return failing;
+}
+
+}  // namespace
+
+std::vector<Bug> hidden_bugs(const Docket& docket, const DrawTrial& draw, const FindBugs& find) {
+  const auto stand_ins = failing_stand_ins(docket, draw);
+  if (stand_ins.empty()) return {};
+  Trials trials;
+  std::ranges::transform(stand_ins, std::back_inserter(trials), &StandIn::trial);
+  std::ranges::copy_if(docket.trials, std::back_inserter(trials),
+                       [](const auto& trial) { return trial->diagnosis.causes.empty() && !trial->is_picture_wrong(); });
+  auto bugs = find(trials);
+  std::erase_if(bugs, [&](const Bug& bug) {
+    const auto is_it = [&](const Bug& known) {
+      return same_cause(known.cause, bug.cause) || (!known.cause.kin.empty() && known.cause.kin == bug.cause.kin);
+    };
+    return !bug.cause.fault || !bug.is_exact || std::ranges::any_of(docket.bugs, is_it);
+  });
+  for (auto& bug : bugs) {
+    bug.is_hidden = true;
+    if (!bug.smallest) bug.smallest = trials[bug.members.front().trial];
+    for (auto& member : std::exchange(bug.members, {})) {
+      member.trial = stand_ins[member.trial].replaced;
+      if (std::ranges::count(bug.members, member.trial, &Bug::Member::trial) == 0) bug.members.push_back(member);
+    }
+  }
+  return bugs;
 }
 
 }  // namespace fogcheck

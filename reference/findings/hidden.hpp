@@ -6,12 +6,9 @@
 
 namespace fogcheck {
 
-struct StandIn {
-  std::shared_ptr<Trial> trial;
-  std::size_t replaced = 0;  ///< The run's trial that it was made from.
-};
+using FindBugs = std::function<std::vector<Bug>(const Trials&)>;
 
-/// Those that fail, and for none of the docket's bugs.
-std::vector<StandIn> failing_stand_ins(const Docket& docket, const DrawTrial& draw);
+/// The laws that only such stand-ins show. Nothing vaguer is claimed without a case of the run's own behind it.
+std::vector<Bug> hidden_bugs(const Docket& docket, const DrawTrial& draw, const FindBugs& find);
 
 }  // namespace fogcheck

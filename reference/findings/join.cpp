@@ -1,18 +1,7 @@
 #include "reference/findings/join.hpp"
 
-#include <nlohmann/json.hpp>
-
-#include "cases/format/scene_json.hpp"
-
 namespace fogcheck {
 namespace {
-
-void take_members(Bug& bug, Bug& other) {
-  for (auto& member : other.members)
-    if (std::ranges::count(bug.members, member.trial, &Bug::Member::trial) == 0)
-      bug.members.push_back(std::move(member));
-  other.members.clear();
-}
 
 /// Only the conditions that both have are kept, and those no longer tell failures from passes.
 void take_piece(Bug& bug, Bug& other) {
@@ -143,61 +132,13 @@ void join_consequences(Bug& bug, std::span<Bug> others, const std::vector<std::s
   }
 }
 
-/// The case, and then a query of each parameter that goes into its picture.
-Case with_queries(const Case& start) {
-  Case asking{.name = start.name, .tolerance = start.tolerance, .scene = start.scene};
-  for (const auto param : {Param::Mode, Param::Density, Param::Start, Param::End, Param::Color})
-    asking.scene.steps.push_back({Query{param}});
-  auto json = write_steps(asking.scene);
-  json["name"] = asking.name;
-  asking.json = dump(json);
-  return asking;
-}
-
-/// Whether the picture would be right, or undefined, had the last draws the values that the last queries gave.
-bool answers_predict_picture(const Trial& trial) {
-  bool predicts = false;
-  trial.investigate({}, [&](Detective& detective) {
-    auto trace = trial.trace();
-    const auto last = trace.batches.back().state.params;
-    for (const auto& check : detective.judgement.checks) {
-      const auto* query = std::get_if<Query>(&trial.the_case.scene.steps[check.step].action);
-      const auto& values = detective.observation.readings[check.step].values;
-      if (!query || check.grade != Grade::Fail || check.step < trace.batches.back().step ||
-          values.size() != info(query->param).size())
-        continue;
-      for (auto& batch : trace.batches)
-        if (auto& own = batch.state.params[query->param]; own == last[query->param])
-          std::ranges::copy(values, own.begin());
-    }
-    const auto curve = trace.batches.back().state.curve();
-    predicts = !find_token(tokens::modes, curve.mode()) || curve.density < 0 ||
-               !detective.misfits(std::move(trace)).contains(picture_part);
-  });
-  return predicts;
-}
-
 }  // namespace
 
-void join_wrong_state(std::vector<Bug>& bugs, const std::vector<std::shared_ptr<Trial>>& trials,
-                      const DrawTrial& draw) {
-  constexpr std::size_t few = 4;
-  if (std::ranges::none_of(bugs, [](const Bug& bug) { return bug.cause.kind == Event::Kind::Step; })) return;
-  for (auto& other : bugs) {
-    if (other.members.size() > few || other.cause.kind != Event::Kind::Draw || other.cause.blame != Blame::Fog)
-      continue;
-    const auto asked =
-        draw(with_queries((other.smallest ? other.smallest : trials[other.members.front().trial])->the_case), 0);
-    if (!asked || !asked->is_picture_wrong() || !answers_predict_picture(*asked)) continue;
-    const auto gives_such_answers = [&](const Bug& bug) {
-      return bug.cause.kind == Event::Kind::Step && std::ranges::any_of(asked->diagnosis.causes, [&](const Cause& own) {
-               return own.id == bug.cause.id && bug.when.holds(shared_facts(asked->events(), own.kind, own.at));
-             });
-    };
-    if (const auto host = std::ranges::find_if(bugs, gives_such_answers); host != bugs.end())
-      take_members(*host, other);
-  }
-  std::erase_if(bugs, [](const Bug& bug) { return bug.members.empty(); });
+void take_members(Bug& bug, Bug& other) {
+  for (auto& member : other.members)
+    if (std::ranges::count(bug.members, member.trial, &Bug::Member::trial) == 0)
+      bug.members.push_back(std::move(member));
+  other.members.clear();
 }
 
 void join_related(std::vector<Bug>& bugs, const std::vector<std::shared_ptr<Trial>>& trials) {

@@ -7,8 +7,7 @@ namespace fogcheck {
 /// Makes one bug of those that no single cause and conditions describe, and that a maintainer would mend together.
 void join_related(std::vector<Bug>& bugs, const std::vector<std::shared_ptr<Trial>>& trials);
 
-/// Asks the driver for its state after a few wrong pictures. If a known wrong answer predicts them, they are that
-/// bug's.
-void join_wrong_state(std::vector<Bug>& bugs, const std::vector<std::shared_ptr<Trial>>& trials, const DrawTrial& draw);
+/// Leaves the other with none.
+void take_members(Bug& bug, Bug& other);
 
 }  // namespace fogcheck
