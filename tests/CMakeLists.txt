@@ -34,7 +34,7 @@ function(add_cli_test name)
   add_test(NAME cli.${name} COMMAND "${FOGCHECK_PYTHON}" -B -m unittest -v test_${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/cli")
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT "FOGCHECK_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 1800 LABELS "${ARGN}")
 endfunction()
-foreach(name run company findings bad_drivers gate false_verdicts reach images looks protocol repro.Drivers explore schema limits docs)
+foreach(name run company findings bad_drivers gate false_verdicts images looks protocol repro.Drivers schema limits docs)
   add_cli_test(${name})
 endforeach()
 
@@ -44,6 +44,8 @@ foreach(driver llvmpipe softpipe egl egl_device glx glx_window es1 es1_softpipe 
   set_tests_properties(cli.drivers.Drivers.test_${driver} PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=1\\)")
 endforeach()
 
+add_cli_test(reach slow)
+add_cli_test(explore slow)
 add_cli_test(repro.Kinds slow)
 add_cli_test(engines slow)
 add_cli_test(drivers.Drivers.test_angle slow)

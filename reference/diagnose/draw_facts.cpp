@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "cases/generate/control.hpp"
 #include "reference/diagnose/events.hpp"
 
 namespace fogcheck {
@@ -158,6 +159,8 @@ Facts program_facts(const UseProgram& program) {
     facts |= fact("a program that reads fog's parameters");
   if (program.vertex == VertexStage::ShowCoord || program.fragment == FragmentStage::ShowCoord)
     facts |= fact("a program that reads the fog coordinate");
+  if (shows_fog_state(program.vertex) || shows_fog_state(program.fragment))
+    facts |= fact("a program that reads fog's state", Broad);
   return as_side_path(facts);
 }
 

@@ -71,7 +71,7 @@ std::vector<std::size_t> bits_of(const Facts& facts) {
 Facts When::spared() const {
   auto facts = without & side_paths();
   for (const auto bit : bits_of(without))
-    if (with.any() && fact_info(bit).rank == Rank::Circumstance) facts.set(bit);
+    if (size() > 1 && fact_info(bit).rank == Rank::Circumstance) facts.set(bit);
   return facts;
 }
 

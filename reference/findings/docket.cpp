@@ -217,7 +217,7 @@ Docket::Settlement Docket::settle(std::size_t index) const {
 }
 
 std::optional<std::size_t> Docket::host_of(std::size_t trial, std::size_t strays) const {
-  constexpr std::size_t cases_per_stray = 4;
+  constexpr std::size_t cases_per_stray = 6;
   if (!lacks_cause(trial, picture_part) || !trials[trial]->is_picture_wrong() ||
       std::ranges::count(trials[trial]->diagnosis.causes, Blame::Fog, &Cause::blame) == 0)
     return std::nullopt;

@@ -127,7 +127,9 @@ void Inquiry::hold() {
   const auto& smallest = (bug_.smallest ? bug_.smallest : docket_.trials[seed_.trial])->the_case;
   if (meeting(bug_.when, leads_).size() < enough_failures && !bug_.cause.is_fatal &&
       bug_.cause.kind != Event::Kind::Step)
-    for (const auto& drawn : draw_all(draw_, in_other_forms(smallest), docket_.jobs)) weigh(drawn);
+    for (const auto& drawn : draw_all(draw_, in_other_forms(smallest), docket_.jobs))
+      if (weigh(drawn) && failures_.back().any())
+        objections_.disproved |= bug_.when.with & plainest_ & ~failures_.back();
 
   if (bug_.cause.fault || bug_.cause.describes_a_draw()) try_other_numbers(smallest);
   take_conditions();
