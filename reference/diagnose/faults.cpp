@@ -16,6 +16,10 @@ bool uses_range(const Group& group) { return group.state.curve().uses_range(); }
 bool is_under_look(const Group& group) { return group.traits.has_look; }
 bool has_option(const Group& group) { return !group.state.program.fog_options.empty(); }
 bool sums(const Group& g) { return g.state.params.on(Param::ColorSum) || g.state.params.on(Param::SeparateSpecular); }
+bool has_wild_color(const Group& group) {
+  return std::ranges::any_of(group.state.params[Param::Color],
+                             [](double channel) { return channel < 0 || channel > 1; });
+}
 GroupTest has_mode(int mode) {
   return [=](const Group& g) { return g.state.curve().mode() == mode; };
 }
@@ -238,7 +242,7 @@ std::vector<Fault> color_faults() {
                  mixed_by(mix_with_alpha<factor_as_alpha>)),
           in_law({"alpha-scaled", "BLEND-ALPHA", "alpha was multiplied by the factor"}, always,
                  mixed_by(mix_with_alpha<scaled_alpha>)),
-          in_law({"color-unclamped", "COLOR-CLAMP-USE", "the fog colour was not clamped"}, always,
+          in_law({"color-unclamped", "COLOR-CLAMP-USE", "the fog colour was not clamped"}, has_wild_color,
                  [](const Group& group, Law& law) { law.color = group.state.params[fog_color]; }),
           in_params({"color-black", "BLEND-RGB", "the fog colour acts as black"}, always, set(fog_color, 0)),
           in_params({"color-swapped", "BLEND-RGB", "red and blue of the fog colour were swapped"}, always,
