@@ -28,7 +28,7 @@ void join_kin(Bug& bug, std::span<Bug> others) {
 void join_pieces(Bug& bug, std::span<Bug> others) {
   // Two bugs in pictures can easily share an effect and a condition, and two in calls hardly can.
   const bool is_of_calls = bug.cause.kind == Event::Kind::Step || bug.cause.kind == Event::Kind::Assignment;
-  const std::ptrdiff_t least_others = is_of_calls || bug.cause.kind == Event::Kind::Case ? 1 : 2;
+  const std::ptrdiff_t least_others = is_of_calls ? 1 : 2;
   const auto is_piece = [&](const Bug& other, std::size_t bit) {
     return !other.members.empty() && (is_of_calls ? other.cause.id == bug.cause.id : other.what == bug.what) &&
            other.when.with[bit];

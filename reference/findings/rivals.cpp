@@ -1,4 +1,5 @@
 #include "reference/findings/rivals.hpp"
+
 #include "reference/judge/compare.hpp"
 
 namespace fogcheck {

@@ -19,7 +19,7 @@ Case with_queries(const Case& start) {
   return asking;
 }
 
-/// Whether the picture would be right, or undefined, had the last draws the values that the last queries gave.
+/// Whether the picture would be right, had the last draws the values that the last queries gave.
 bool answers_predict_picture(const Trial& trial) {
   bool predicts = false;
   trial.investigate({}, [&](Detective& detective) {
@@ -36,8 +36,10 @@ bool answers_predict_picture(const Trial& trial) {
           std::ranges::copy(values, own.begin());
     }
     const auto curve = trace.batches.back().state.curve();
-    predicts = !find_token(tokens::modes, curve.mode()) || curve.density < 0 ||
-               !detective.misfits(std::move(trace)).contains(picture_part);
+    // A value that GL refuses says nothing of the picture. Unless one was given, it is the query that is wrong.
+    const bool is_refused = !find_token(tokens::modes, curve.mode()) || curve.density < 0;
+    predicts = is_refused ? std::ranges::any_of(trial.the_case.scene.steps, &Step::stated_error)
+                          : !detective.misfits(std::move(trace)).contains(picture_part);
   });
   return predicts;
 }
