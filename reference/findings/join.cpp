@@ -119,8 +119,11 @@ void join_consequences(Bug& bug, std::span<Bug> others, const std::vector<std::s
     // Its smallest case needs conditions that it does not name.
     const bool is_chance = own.fitted && other.members.size() < few &&
                            (other.when.size() >= few || (other.smallest && !includes(other.when.with, bug.when.with)));
+    // A wrong curve does not account for a picture with no fog, or with nothing in it.
+    const bool may_follow =
+        own.id != cause.id && (cause.kind != Event::Kind::Draw || cause.breadth == Cause::Breadth::Symptom);
     const bool is_vague = own.breadth == Cause::Breadth::Description ||
-                          (own.breadth == Cause::Breadth::Symptom && own.id != cause.id) || is_chance;
+                          (own.breadth == Cause::Breadth::Symptom && may_follow) || is_chance;
     if (&other == &bug || other.members.empty() || !is_vague || own.is_fatal || own.blame != cause.blame ||
         (cause.kind == Event::Kind::Draw && own.kind != cause.kind) ||
         other.members.size() > std::max(bug.members.size(), few) || (other.smallest && !meets(other.smallest)) ||
