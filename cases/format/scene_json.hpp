@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cases/format/json.hpp"
-#include "cases/scene/scene.hpp"
+#include "cases/scene/case.hpp"
 
 namespace fogcheck {
 
@@ -14,6 +14,9 @@ Scene read_scene(const Node& node, std::vector<std::string_view> other_keys);
 
 /// The scene as steps, with no shorthand.
 Json write_steps(const Scene& scene);
+
+/// A case of another scene under the name and tolerance of `origin`.
+Case with_scene(const Case& origin, Scene scene);
 
 /// A picture as matrices, fog state and triangles with nothing left to default; any other scene as steps.
 Json write_resolved(const Scene& scene);

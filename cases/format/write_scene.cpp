@@ -146,6 +146,12 @@ Json write_steps(const Scene& scene) {
   return out;
 }
 
+Case with_scene(const Case& origin, Scene scene) {
+  auto json = write_steps(scene);
+  json["name"] = origin.name;
+  return {.name = origin.name, .tolerance = origin.tolerance, .scene = std::move(scene), .json = dump(json)};
+}
+
 Json write_resolved(const Scene& scene) {
   const auto picture = as_picture(scene, Pictures::WithDepthTest);
   if (!picture) return write_steps(scene);

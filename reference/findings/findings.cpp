@@ -8,6 +8,7 @@
 #include "reference/findings/rivals.hpp"
 #include "reference/findings/wrong_state.hpp"
 
+
 namespace fogcheck {
 namespace {
 

@@ -1,7 +1,5 @@
 #include "reference/findings/wrong_state.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "cases/format/scene_json.hpp"
 #include "reference/findings/join.hpp"
 
@@ -10,13 +8,10 @@ namespace {
 
 /// The case, and then a query of each parameter that goes into its picture.
 Case with_queries(const Case& start) {
-  Case asking{.name = start.name, .tolerance = start.tolerance, .scene = start.scene};
+  auto scene = start.scene;
   for (const auto param : {Param::Mode, Param::Density, Param::Start, Param::End, Param::Color})
-    asking.scene.steps.push_back({Query{param}});
-  auto json = write_steps(asking.scene);
-  json["name"] = asking.name;
-  asking.json = dump(json);
-  return asking;
+    scene.steps.push_back({Query{param}});
+  return with_scene(start, std::move(scene));
 }
 
 /// Whether the picture would be right, had the last draws the values that the last queries gave.

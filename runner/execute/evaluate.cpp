@@ -103,11 +103,7 @@ std::shared_ptr<Trial> trial_as_drawn(const Case& the_case, const Driver& driver
 std::shared_ptr<const Case> case_as_drawn(const Case& the_case, const Driver& driver) {
   if (!the_case.scene.fog_type) return nullptr;
   auto scene = adapt_scene(the_case.scene, driver);
-  if (scene.fog_type) return nullptr;
-  auto json = write_steps(scene);
-  json["name"] = the_case.name;
-  return std::make_shared<Case>(
-      Case{.name = the_case.name, .tolerance = the_case.tolerance, .scene = std::move(scene), .json = dump(json)});
+  return scene.fog_type ? nullptr : std::make_shared<Case>(with_scene(the_case, std::move(scene)));
 }
 
 CaseResult bare_result(const Case& the_case, std::optional<Status> outcome, std::string message) {
