@@ -25,8 +25,7 @@ Inquiry::Inquiry(const Docket& docket, const DrawTrial& draw, Bug& bug, const st
       plainest_(seed.facts) {}
 
 Trial::Bearing Inquiry::bearing_of(const Trial& trial, const Chosen& chosen) const {
-  return trial.half_supports(bug_.cause) ? Trial::Bearing::Supports
-                                         : trial.bearing_on(bug_.cause, chosen, docket_.laws_in(trial));
+  return trial.bearing_on(bug_.cause, chosen, docket_.laws_in(trial));
 }
 
 bool Inquiry::weigh(const std::shared_ptr<Trial>& drawn) {

@@ -102,6 +102,8 @@ Trial::Bearing Trial::bearing_on_observed(const Cause& cause, const Chosen& chos
 Trial::Bearing Trial::bearing_on(const Cause& cause, const Chosen& chosen, const std::vector<Applied>& given) const {
   if (chosen.empty()) return Bearing::Silent;
   if (!cause.predict) return bearing_on_observed(cause, chosen, given);
+  if (std::ranges::any_of(diagnosis.half_causes, [&](const Cause& half) { return same_cause(cause, half); }))
+    return Bearing::Supports;
   if (cause.fault && sentence_of(*cause.fault, trace(), chosen).empty()) return Bearing::Silent;
   auto bearing = Bearing::Silent;
   investigate(given, [&](Detective& detective) {
@@ -113,10 +115,6 @@ Trial::Bearing Trial::bearing_on(const Cause& cause, const Chosen& chosen, const
       bearing = Bearing::Supports;
   });
   return bearing;
-}
-
-bool Trial::half_supports(const Cause& cause) const {
-  return std::ranges::any_of(diagnosis.half_causes, [&](const Cause& half) { return same_cause(cause, half); });
 }
 
 }  // namespace fogcheck

@@ -36,9 +36,6 @@ class Trial {
   /// What it says of a cause at the chosen events, for a driver that has the `given` faults.
   [[nodiscard]] Bearing bearing_on(const Cause& cause, const Chosen& chosen, const std::vector<Applied>& given) const;
 
-  /// Whether it is one of the half causes.
-  [[nodiscard]] bool half_supports(const Cause& cause) const;
-
   /// Calls `use` with a detective, if the pixels were kept and the time does not run out.
   void investigate(const std::vector<Applied>& given, const std::function<void(Detective&)>& use) const;
 
