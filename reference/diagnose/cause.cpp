@@ -1,6 +1,10 @@
 #include "reference/diagnose/cause.hpp"
 
+#include "reference/diagnose/fault.hpp"
+
 namespace fogcheck {
+
+int Cause::fitted_numbers() const { return !fitted ? 0 : fault ? fault->fitted_numbers : 1; }
 
 bool Diagnosis::is_bare() const { return std::ranges::count(causes, Cause::Breadth::Symptom, &Cause::breadth) > 0; }
 

@@ -56,6 +56,7 @@ struct Cause {
   Predict predict = {};                     ///< None for what is only observed.
   std::shared_ptr<const Fault> fault = {};  ///< For a wrong law.
 
+  [[nodiscard]] int fitted_numbers() const;
   [[nodiscard]] bool only_describes() const { return breadth >= Breadth::Description; }
   [[nodiscard]] bool describes_a_draw() const { return breadth == Breadth::Description && kind == Event::Kind::Draw; }
 };

@@ -8,8 +8,6 @@
 namespace fogcheck {
 namespace {
 
-using Recolor = std::function<double(const Color& set, std::size_t channel)>;
-
 struct NamedColor {
   const char* id;
   const char* sentence;
@@ -17,7 +15,6 @@ struct NamedColor {
 };
 
 const NamedColor named_colors[] = {
-
     {"color-white", "the fog colour acts as white", [](const Color&, std::size_t) { return 1.0; }},
     {"color-encoded", "the fog colour was sRGB-encoded",
      [](const Color& c, std::size_t i) { return encode(Light::Srgb, c[i]); }},
@@ -38,20 +35,6 @@ const NamedColor named_colors[] = {
      [](const Color& c, std::size_t i) { return c[(i + 1) % 3]; }},
     {"color-brg", "the fog colour's channels act as blue, red and green",
      [](const Color& c, std::size_t i) { return c[(i + 2) % 3]; }}};
-
-Fault recolored(const char* id, std::string sentence, Recolor recolor, std::optional<double> fitted = {}) {
-  return {.id = id,
-          .rule = "BLEND-RGB",
-          .misread =
-              [sentence = std::move(sentence), recolor = std::move(recolor)](Group& group) {
-                if (!group.state.shows_fog()) return std::string();
-                auto& color = group.state.params[Param::Color];
-                const auto set = color;
-                for (std::size_t i = 0; i < 3; ++i) color[i] = recolor(set, i);
-                return sentence;
-              },
-          .fitted = fitted};
-}
 
 Recolor times(double ratio) {
   return [=](const Color& c, std::size_t i) { return c[i] * ratio; };
@@ -118,7 +101,27 @@ std::string color_text(const Color& color) {
   return fmt::format("({:g}, {:g}, {:g})", channel(0), channel(1), channel(2));
 }
 
+Fault fixed_at(const Color& used) {
+  // One number that differs for most colours, by which the cases that show the same one are grouped.
+  auto fault = recolored(
+      "color-fixed", fmt::format("the fog colour acts as {}, whatever was set", color_text(used)),
+      [=](const Color&, std::size_t i) { return used[i]; }, 2 + (4 * used[0] + 2 * used[1] + used[2]) / 3);
+  fault.fitted_numbers = 3;
+  return fault;
+}
+
 }  // namespace
+
+Fault recolored(const char* id, std::string sentence, Recolor recolor, std::optional<double> fitted) {
+  const auto misread = [sentence = std::move(sentence), recolor](Group& group) {
+    if (!group.state.shows_fog()) return std::string();
+    auto& color = group.state.params[Param::Color];
+    const auto set = color;
+    for (std::size_t i = 0; i < 3; ++i) color[i] = recolor(set, i);
+    return sentence;
+  };
+  return {.id = id, .rule = "BLEND-RGB", .misread = misread, .fitted = fitted, .recolor = std::move(recolor)};
+}
 
 std::vector<Fault> fit_color_alone(const std::vector<FactorSample>& samples, const Hypothesis& hypothesis) {
   // Rounding alone puts a pixel about half a code off, and a control as much again.
@@ -130,17 +133,8 @@ std::vector<Fault> fit_color_alone(const std::vector<FactorSample>& samples, con
                          std::optional<double> fitted) {
     if (off_course(samples, set, recolor) <= on_course) faults.push_back(recolored(id, sentence, recolor, fitted));
   };
-  for (const auto& named : named_faults()) {
-    if (!named.id.starts_with("color-") || named.bend) continue;
-    const auto recolor = [&](const Color& color, std::size_t i) {
-      Group group;
-      group.state.params.set(Param::Enabled, 1);
-      group.state.params[Param::Color] = color;
-      named.misread(group);
-      return group.state.params[Param::Color][i];
-    };
-    if (off_course(samples, set, recolor) <= on_course) faults.push_back(named);
-  }
+  for (const auto& named : named_faults())
+    if (named.recolor && off_course(samples, set, named.recolor) <= on_course) faults.push_back(named);
   for (const auto& named : named_colors) offer(named.id, named.sentence, named.recolor, std::nullopt);
   const auto rounded = [](double value) { return std::round(value * 100) / 100; };
   const double ratio = rounded(1 + best_multiple(samples, rgb(set))),
@@ -180,10 +174,8 @@ std::vector<Fault> fit_color(const std::vector<FactorSample>& samples, const Hyp
   for (const double ratio : product > alike * square ? values_near(product / square) : std::vector<double>())
     offer("color-scaled", times_text(ratio), times(ratio), ratio);
   offer("color-shifted", plus_text(offset), plus(offset), 1 + offset);
-  const auto fixed = [=](const Color&, std::size_t i) { return used[i]; };
-  // One number that differs for most colours, by which the cases that show the same one are grouped.
-  offer("color-fixed", fmt::format("the fog colour acts as {}, whatever was set", color_text(used)), fixed,
-        2 + (4 * used[0] + 2 * used[1] + used[2]) / 3);
+  faults.push_back(fixed_at(used));
+  const auto fixed = faults.back().recolor;
   auto& described = faults.emplace_back(recolored(
       "wrong-color", fmt::format("the fog colour acts as {}, where {} was set", color_text(used), color_text(set)),
       fixed, 1));

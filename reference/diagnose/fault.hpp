@@ -9,6 +9,8 @@ namespace fogcheck {
 
 using Bend = std::function<void(const Group&, Law&)>;
 
+using Recolor = std::function<double(const Color& set, std::size_t channel)>;
+
 struct Fault {
   std::string id;
   std::string_view rule;  ///< The one that it breaks first of all, where that is plain.
@@ -22,13 +24,17 @@ struct Fault {
   std::string_view kin = {};
   std::size_t variant = 0;
   std::optional<double> fitted = {};
-  Facts blind_to = {};  ///< A right picture with one of these does not refute it.
+  int fitted_numbers = 1;  ///< Where it is fitted: how many `fitted` stands for.
+  Recolor recolor = {};    ///< For a wrong fog colour.
+  Facts blind_to = {};     ///< A right picture with one of these does not refute it.
 };
 
 const std::vector<Fault>& named_faults();
 
 /// Mistakes in the curve, each with the parameter that best fits the measured factors.
 std::vector<Fault> fit_curve(const std::vector<FactorSample>& samples, const Hypothesis& hypothesis);
+
+Fault recolored(const char* id, std::string sentence, Recolor recolor, std::optional<double> fitted = {});
 
 /// Mistakes in the fog colour, from the colour that the pixels tend to.
 std::vector<Fault> fit_color(const std::vector<FactorSample>& samples, const Hypothesis& hypothesis);

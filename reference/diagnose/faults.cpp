@@ -85,13 +85,10 @@ Fault wrong_density(Name name, GroupTest when, double (*actual)(double)) {
 }
 
 Fault coarse_color(double (*cut)(double)) {
-  return in_params({"color-565", "BLEND-RGB", "the fog colour was cut to 5, 6 and 5 bits"}, always,
-                   [=](ParamValues& params) {
-                     for (std::size_t i = 0; i < 3; ++i) {
-                       const double codes = i == 1 ? 63 : 31;
-                       params[Param::Color][i] = cut(params[Param::Color][i] * codes) / codes;
-                     }
-                   });
+  return recolored("color-565", "the fog colour was cut to 5, 6 and 5 bits", [=](const Color& set, std::size_t i) {
+    const double codes = i == 1 ? 63 : 31;
+    return cut(set[i] * codes) / codes;
+  });
 }
 
 template <Interval (*alpha_of)(Interval alpha, Interval factor, double fog_alpha)>
@@ -235,7 +232,6 @@ std::vector<Fault> factor_faults() {
 }
 
 std::vector<Fault> color_faults() {
-  constexpr auto fog_color = Param::Color;
   return {in_law({"alpha-fogged", "BLEND-ALPHA", "alpha was fogged"}, always, mixed_by(mix_with_alpha<fogged_alpha>)),
           in_law({"alpha-opaque", "BLEND-ALPHA", "fog made alpha 1"}, always, mixed_by(mix_with_alpha<opaque_alpha>)),
           in_law({"alpha-factor", "BLEND-ALPHA", "the factor was written to alpha"}, always,
@@ -243,14 +239,12 @@ std::vector<Fault> color_faults() {
           in_law({"alpha-scaled", "BLEND-ALPHA", "alpha was multiplied by the factor"}, always,
                  mixed_by(mix_with_alpha<scaled_alpha>)),
           in_law({"color-unclamped", "COLOR-CLAMP-USE", "the fog colour was not clamped"}, has_wild_color,
-                 [](const Group& group, Law& law) { law.color = group.state.params[fog_color]; }),
-          in_params({"color-black", "BLEND-RGB", "the fog colour acts as black"}, always, set(fog_color, 0)),
-          in_params({"color-swapped", "BLEND-RGB", "red and blue of the fog colour were swapped"}, always,
-                    [](ParamValues& p) { std::swap(p[fog_color][0], p[fog_color][2]); }),
-          in_params({"color-premultiplied", "BLEND-RGB", "the fog colour was multiplied by its alpha"}, always,
-                    [](ParamValues& p) {
-                      for (std::size_t i = 0; i < 3; ++i) p[fog_color][i] *= p[fog_color][3];
-                    }),
+                 [](const Group& group, Law& law) { law.color = group.state.params[Param::Color]; }),
+          recolored("color-black", "the fog colour acts as black", [](const Color&, std::size_t) { return 0.0; }),
+          recolored("color-swapped", "red and blue of the fog colour were swapped",
+                    [](const Color& c, std::size_t i) { return c[2 - i]; }),
+          recolored("color-premultiplied", "the fog colour was multiplied by its alpha",
+                    [](const Color& c, std::size_t i) { return c[i] * c[3]; }),
           coarse_color([](double code) { return std::round(code); }),
           coarse_color([](double code) { return std::floor(code); }),
           in_law({"additive", "BLEND-RGB", "the fog colour was added, and the fragment not dimmed"}, always,

@@ -124,7 +124,7 @@ bool is_convincing(const Docket& docket, const std::vector<const Lead*>& leads) 
     return std::tuple(color[0], color[1], color[2]);
   };
   const auto is_of_first = [&](const Lead* lead) { return set_color(lead) == set_color(leads.front()); };
-  return (leads.front()->cause.id != "color-fixed" || !std::ranges::all_of(leads, is_of_first)) &&
+  return (leads.front()->cause.fitted_numbers() < 3 || !std::ranges::all_of(leads, is_of_first)) &&
          shows_enough(docket, leads);
 }
 

@@ -106,9 +106,9 @@ class Finder {
       // What the driver answered is a fact, and so goes before what is inferred from pictures.
       const auto& cause = candidate.cause;
       const auto halves = static_cast<double>(std::ranges::count(leads, true, &Lead::is_half));
-      const int numbers = cause.id == "color-fixed" ? 3 : static_cast<int>(cause.fitted.has_value());
+
       // A half cause leaves the whole curve free.
-      const double fits = numbers + 3 * halves / static_cast<double>(leads.size());
+      const double fits = cause.fitted_numbers() + 3 * halves / static_cast<double>(leads.size());
       const double bonus = (*leads.front()->cause.explains.begin() != picture_part ? fact_first : 0) -
                            cost_of_a_fit * fits - cost_of_rank * static_cast<double>(leads.front()->rank);
       entries.push_back({&candidate, std::move(leads), bonus});
