@@ -105,15 +105,9 @@ struct Effect {
   void (*apply)();
 };
 
-void scale(GLenum name, GLfloat by) {
+void scale(GLenum name, GLfloat by, GLfloat plus = 0) {
   auto value = get4(name);
-  for (auto& number : value) number *= by;
-  override_fog(name, value);
-}
-
-void shift(GLenum name, GLfloat by) {
-  auto value = get4(name);
-  for (auto& number : value) number += by;
+  for (auto& number : value) number = number * by + plus;
   override_fog(name, value);
 }
 
@@ -139,13 +133,13 @@ const Effect effects[] = {
     {"other-mode", "matches EXP",
      [] { override_fog(GL_FOG_MODE, {static_cast<GLfloat>(is(GL_FOG_MODE, GL_EXP) ? GL_EXP2 : GL_EXP)}); }},
     {"bright", "fog colour acts as 1\\.(39|4|41) times", [] { scale(GL_FOG_COLOR, 1.4F); }},
-    {"pale", "fog colour acts as \\+0\\.1[456] from", [] { shift(GL_FOG_COLOR, 0.15F); }},
+    {"pale", "fog colour acts as \\+0\\.1[456] from", [] { scale(GL_FOG_COLOR, 1, 0.15F); }},
     {"magenta", R"(fog colour acts as \((0\.79|0\.8|0\.81), (0\.09|0\.1|0\.11), (0\.69|0\.7|0\.71)\), whatever)",
      [] { override_fog(GL_FOG_COLOR, {0.8F, 0.1F, 0.7F, 1}); }},
     {"later", "density acts as 0\\.(59|6|61) times|end acts as \\+(14\\.[89]|15)",
      [] {
        scale(GL_FOG_DENSITY, 0.6F);
-       shift(GL_FOG_END, 15);
+       scale(GL_FOG_END, 1, 15);
      }},
     {"nothing", "nothing was drawn",
      [] {
