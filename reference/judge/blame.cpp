@@ -1,10 +1,12 @@
 #include "reference/judge/blame.hpp"
 
 #include <fmt/format.h>
+#include <ranges>
 
 #include "cases/generate/control.hpp"
 #include "cases/scene/input_error.hpp"
 #include "reference/judge/capture.hpp"
+#include "reference/judge/search.hpp"
 #include "reference/judge/sureness.hpp"
 
 namespace fogcheck {
@@ -111,6 +113,7 @@ class Arbiter {
     auto observed = against(control, is_displaced ? 1 : 0);
     auto& judgement = observed.judgement;
     if (judgement.grade == Grade::Fail) {
+      if (has_some_fog()) return;
       judgement.notes.push_back(fmt::format("judged against its control, as {} with fog off too", fault));
       ruling = std::move(observed);
     } else if (observed.checked_fog) {
@@ -185,6 +188,19 @@ class Arbiter {
     auto scene = always_fogged(control_of(case_.scene));
     return fits(always_fogged(case_.scene), observed_control_.image) ||
            (!has_programs(scene) && fits(std::move(scene), observed_control_.image));
+  }
+
+  /// As when fog is always on, and wrong too. Such a control would hide what is wrong with it.
+  [[nodiscard]] bool has_some_fog() const {
+    const Case variant{.tolerance = case_.tolerance, .scene = always_fogged(case_.scene)};
+    const Reference reference(variant, driver_, observed_control_.image.bits, options_, {.mask = mask_});
+    auto laws = reference.legal();
+    for (auto& law : std::views::join(laws.laws)) {
+      law.factor = [](const FogCurve&, const Site&, Interval) { return Interval(0, 1); };
+      law.has_lanes = false;
+    }
+    auto witnesses = first_witnesses(reference.fragments());
+    return Search(reference.comparison(observed_control_.image), laws, &witnesses).find_any().has_value();
   }
 
   static bool has_programs(const Scene& scene) {
