@@ -105,7 +105,8 @@ Facts stage_facts(const ParamValues& params) {
   if (params.on(Param::Blend) && params.choice(Param::BlendFunc) == gl::one) facts |= fact("additive blending");
   const auto neutral = static_cast<Neutral>(params.choice(Param::Neutral));
   if (neutral == Neutral::Stipple) return facts | fact("line stipple") | fact("polygon stipple");
-  if (neutral == Neutral::CubeMap) facts |= fact("a second texture unit", Broad);
+  if (neutral == Neutral::CubeMap)
+    facts |= fact("a second texture unit", Broad) | as_side_path(fact("a cube map on the second unit alone"));
   if (neutral != Neutral::None)
     facts |= feature_facts(find_token(tokens::neutrals, params.choice(Param::Neutral))->name, "-");
   return facts;
