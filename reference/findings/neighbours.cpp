@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cases/format/load.hpp"
+#include "cases/format/scene_json.hpp"
 #include "cases/generate/combinations.hpp"
 #include "reference/diagnose/events.hpp"
 #include "reference/judge/judge.hpp"
@@ -55,15 +56,22 @@ std::vector<Case> in_other_forms(const Case& start) {
   constexpr std::string_view others =
       "mode fog_coordinate eye_depth hint projection no_modelview moved scaled triangles triangle_fan quads thin_lines "
       "line_strip wide_lines small_points wide_points usual_route draw_arrays draw_elements";
+  constexpr int most_siblings = 3;
   std::vector<Case> cases;
   const auto own = conditions_of(start);
   for (const auto condition : own) {
+    const auto family = all_conditions()[condition].family;
+    int siblings = 0;
     for (std::size_t other = 0; other < all_conditions().size(); ++other) {
       const auto& row = all_conditions()[other];
-      if (other == condition || row.family != all_conditions()[condition].family || !is_listed(others, row)) continue;
+      if (other == condition || row.family != family ||
+          (is_in_every_case(family) ? !is_listed(others, row) : siblings == most_siblings))
+        continue;
       auto changed = own;
       std::ranges::replace(changed, condition, other);
-      if (is_feasible(changed)) cases.push_back(combination_case(changed));
+      if (!is_feasible(changed)) continue;
+      cases.push_back(combination_case(changed));
+      ++siblings;
     }
   }
   auto json = own.empty() ? editable_json(start) : Json();
@@ -83,15 +91,23 @@ std::vector<Case> with_other_numbers(const Case& start) {
   static const Change changes[] = {{1.6, 0.3, 0.74, {0.1, 0.7, 0.5, 0.7}}, {0.6, 1.3, 1.5, {0.5, 0.1, 0.9, 0.2}}};
   std::vector<Case> cases;
   for (const auto& change : changes) {
-    auto json = editable_json(start);
-    if (!json.contains("fog") || !json["fog"].is_object()) break;
-    auto& fog = json["fog"];
-    for (const auto& [key, by] : {std::pair("density", change.density), {"start", change.start}, {"end", change.end}})
-      if (fog.contains(key) && fog[key].is_number()) fog[key] = fog[key].get<double>() * by;
+    if (editable_json(start).is_null()) break;
+    auto scene = start.scene;
+    // A case may lean on an initial value.
+    if (!scene.fog_type)
+      scene.steps.insert(scene.steps.begin(), {Set{{{Param::Density, info(Param::Density).initial},
+                                                    {Param::End, info(Param::End).initial},
+                                                    {Param::Color}}}});
+    for_each_assignment(scene.steps, [&](const Step&, const Set&, Assignment& one) {
+      if (one.param == Param::Density) one.value[0] *= change.density;
+      if (one.param == Param::Start) one.value[0] *= change.start;
+      if (one.param == Param::End) one.value[0] *= change.end;
+      if (one.param == Param::Color) one.value = change.color;
+    });
     // A combination with samples is drawn on the fog's own colour.
-    if (start.scene.has_samples()) json["background"] = {change.color[0], change.color[1], change.color[2], 1};
-    fog["color"] = change.color;
-    if (auto made = valid_case(json)) cases.push_back(*std::move(made));
+    if (scene.has_samples()) scene.background = {change.color[0], change.color[1], change.color[2], 1};
+    if (auto made = valid_case(Json::parse(with_scene(start, std::move(scene)).json)))
+      cases.push_back(*std::move(made));
   }
   return cases;
 }

@@ -12,7 +12,7 @@ namespace fogcheck {
 Json editable_json(const Case& one);
 std::optional<Case> valid_case(const Json& json);
 
-/// With other modes, primitives and the like.
+/// With other modes, primitives and the like, and with another of a kind in the place of each feature.
 std::vector<Case> in_other_forms(const Case& start);
 
 /// With other numbers for fog. Under one set of them, end times 0.8 is also end less 10.
