@@ -141,6 +141,7 @@ std::vector<Fault> fit_color_alone(const std::vector<FactorSample>& samples, con
                offset = rounded(best_multiple(samples, {1, 1, 1}));
   if (ratio > 0) offer("color-scaled", times_text(ratio), times(ratio), ratio);
   offer("color-shifted", plus_text(offset), plus(offset), 1 + offset);
+
   return faults;
 }
 

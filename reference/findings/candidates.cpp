@@ -17,6 +17,24 @@ std::size_t symptom_count(const Docket& docket, const Lead& lead) {
 
 bool is_named(const Cause& cause) { return !cause.fitted && cause.predict && cause.breadth != Cause::Breadth::Symptom; }
 
+bool shows_enough(const Docket& docket, const std::vector<const Lead*>& leads) {
+  std::set<int> symptoms;
+  bool is_shown = false;
+  for (const auto* lead : leads) {
+    const auto& own = docket.trials[lead->trial]->diagnosis.symptoms;
+    if (is_of_answers(*lead) || lead->cause.breadth == Cause::Breadth::Symptom) return true;
+    // A bare image can bear out a cause that others show, but tells nothing of a curve.
+    if (lead->is_bare) {
+      if (lead->cause.breadth != Cause::Breadth::Curve && !own.empty()) symptoms.insert(own.front());
+      continue;
+    }
+    if (own.size() >= convincing_symptoms) return true;
+    is_shown = true;
+    symptoms.insert(own.begin(), own.end());
+  }
+  return is_shown && symptoms.size() >= convincing_symptoms;
+}
+
 }  // namespace
 
 std::vector<const Lead*> Candidate::wanted(const Docket& docket) const {
@@ -128,22 +146,11 @@ bool is_convincing(const Docket& docket, const std::vector<const Lead*>& leads) 
          shows_enough(docket, leads);
 }
 
-bool shows_enough(const Docket& docket, const std::vector<const Lead*>& leads) {
-  std::set<int> symptoms;
-  bool is_shown = false;
-  for (const auto* lead : leads) {
-    const auto& own = docket.trials[lead->trial]->diagnosis.symptoms;
-    if (is_of_answers(*lead) || lead->cause.breadth == Cause::Breadth::Symptom) return true;
-    // A bare image can bear out a cause that others show, but tells nothing of a curve.
-    if (lead->is_bare) {
-      if (lead->cause.breadth != Cause::Breadth::Curve && !own.empty()) symptoms.insert(own.front());
-      continue;
-    }
-    if (own.size() >= convincing_symptoms) return true;
-    is_shown = true;
-    symptoms.insert(own.begin(), own.end());
-  }
-  return is_shown && symptoms.size() >= convincing_symptoms;
+bool can_be_confirmed(const Docket& docket, const std::vector<const Lead*>& leads) {
+  const auto& cause = leads.front()->cause;
+  // Other numbers leave the distances as they are, so at one distance they bear on the colour alone.
+  return cause.fault && cause.breadth != Cause::Breadth::Symptom &&
+         (shows_enough(docket, leads) || (cause.fault->recolor && !leads.front()->is_bare));
 }
 
 bool has_no_rival(const Docket& docket, const std::vector<const Lead*>& leads) {

@@ -29,11 +29,12 @@ std::vector<const Lead*> meeting(const When& when, std::vector<const Lead*> lead
 /// What most of these pictures are best described by.
 std::optional<Cause> description_of(const Docket& docket, const std::vector<const Lead*>& leads);
 
-/// Whether a plain fact backs the cause, such as a wrong answer, or too many colours for chance.
-bool shows_enough(const Docket& docket, const std::vector<const Lead*>& leads);
-
-/// That, and a fixed colour was seen where several were set.
+/// Whether a plain fact backs the cause, such as a wrong answer, or too many colours for chance. A fixed colour must
+/// have been seen where several were set.
 bool is_convincing(const Docket& docket, const std::vector<const Lead*>& leads);
+
+/// Whether it would be convincing if it held with other numbers for fog.
+bool can_be_confirmed(const Docket& docket, const std::vector<const Lead*>& leads);
 
 /// Whether no other named cause fits them all.
 bool has_no_rival(const Docket& docket, const std::vector<const Lead*>& leads);

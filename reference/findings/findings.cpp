@@ -43,7 +43,7 @@ class Finder {
     gather_new();
     for (std::size_t i = 0; i < candidates_.size(); ++i)
       if (candidates_[i].cause.breadth == Cause::Breadth::Plain) lump(candidates_[i]);
-    while (take_best(is_convincing) || take_best(has_no_rival) || take_fixed_color()) continue;
+    while (take_best(is_convincing) || take_best(has_no_rival) || take_on_trial()) continue;
     for (std::size_t i = 0; i < candidates_.size(); ++i) take_inexact_fact(candidates_[i]);
     merge_twins(docket_, doubted_);
     docket_.dissolve_redundant();
@@ -128,16 +128,14 @@ class Finder {
       best = proposal;
       best_score = score;
     }
-    if (best) accept(*best);
+    if (best) accept(*best, is_eligible == can_be_confirmed);
     return best.has_value();
   }
 
-  /// Where only one colour was set any wrong one is a fixed one, so it takes further scenes to tell.
-  bool take_fixed_color() {
-    constexpr int most_tries = 6;
-    return draw_ && fixed_color_tries_++ < most_tries && take_best([](const Docket& docket, const Leads& leads) {
-             return leads.front()->cause.id == "color-fixed" && shows_enough(docket, leads);
-           });
+  /// What the run alone cannot bear out, further scenes may.
+  bool take_on_trial() {
+    constexpr int most_tries = 12;
+    return draw_ && tries_on_trial_++ < most_tries && take_best(can_be_confirmed);
   }
 
   /// Another bug can undo a mistake in state, and so leave no conditions that tell its failures from its passes.
@@ -190,7 +188,7 @@ class Finder {
                            : own.size() + (proposal.candidate->cause.breadth == Cause::Breadth::Symptom ? 2 : 1));
     // Among many pictures that one bug spoils in ways that it does not predict, a few fit something else by chance.
     const auto is_stray = [&](const Lead* lead) {
-      return lead->given.empty() && docket_.host_of(lead->trial, own.size());
+      return is_eligible != can_be_confirmed && lead->given.empty() && docket_.host_of(lead->trial, own.size());
     };
     return !is_contrived && !std::ranges::all_of(own, is_stray) && is_eligible(docket_, own) &&
            accounts_for_enough(docket_, proposal.candidate->cause, when, own.size());
@@ -248,10 +246,11 @@ class Finder {
     });
   }
 
-  void accept(Proposal proposal) {
+  void accept(Proposal proposal, bool must_be_confirmed = false) {
     Bug bug{proposal.candidate->cause, {}, proposal.separation.when};
     const auto inquiry = inquire(proposal, bug);
-    bool is_chance = inquiry.is_chance;
+    const auto is_dropped = [&](const Inquiry& one) { return must_be_confirmed ? !one.is_confirmed : one.is_chance; };
+    bool is_chance = is_dropped(inquiry);
     const auto own = meeting(bug.when, proposal.leads);
     const auto better = better_law(docket_, bug, own, inquiry.dissent);
     if (const auto other = better ? propose_instead(better->law, own) : std::nullopt) {
@@ -259,7 +258,7 @@ class Finder {
       // A law that touches more may need one more condition. What is plainly true gives way to a flat colour only for
       // fewer.
       const bool is_weak = bug.cause.breadth >= Cause::Breadth::Symptom && !better->is_shown;
-      if (rival.when.size() < bug.when.size() + (is_weak ? 0 : 2) && !inquire(*other, rival).is_chance)
+      if (rival.when.size() < bug.when.size() + (is_weak ? 0 : 2) && !is_dropped(inquire(*other, rival)))
         std::tie(proposal, bug, is_chance) = std::tuple(*other, rival, false);
     }
     bug.is_exact &= !proposal.candidate->objections.excuses_twins;
@@ -323,7 +322,7 @@ class Finder {
   const DrawTrial& draw_;
   std::deque<Candidate> candidates_, rivals_;
   std::size_t gathered_ = 0;
-  int fixed_color_tries_ = 0;
+  int tries_on_trial_ = 0;
   Doubts doubted_;
   std::map<std::pair<const Candidate*, Eligibility>, std::size_t> given_up_;  ///< With so many leads left.
 };

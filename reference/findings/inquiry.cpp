@@ -5,6 +5,7 @@
 #include "reference/findings/neighbours.hpp"
 #include "reference/findings/simplify.hpp"
 
+
 namespace fogcheck {
 
 Trials draw_all(const DrawTrial& draw, const std::vector<Case>& cases, int jobs) {
@@ -76,20 +77,24 @@ void Inquiry::find_smallest() {
 /// No fact tells these from the smallest case, so they bear on the cause alone.
 void Inquiry::try_other_numbers(const Case& smallest) {
   const auto& cause = bug_.cause;
-  bool is_confirmed = false, is_contradicted = false;
+  bool is_drawn = false, is_supported = false, is_contradicted = false;
   for (const auto& drawn : draw_all(draw_, with_other_numbers(smallest), docket_.jobs)) {
     if (!drawn) continue;
+    is_drawn = true;
     const auto chosen = events_for(*drawn, cause, bug_.when);
-    const auto bearing = cause.fault ? bearing_of(*drawn, chosen) : Trial::Bearing::Silent;
+    auto bearing = cause.fault ? bearing_of(*drawn, chosen) : Trial::Bearing::Silent;
+    // A fitted number may be a little off for a scene that is more sensitive to it.
+    if (cause.fault && fits_all(cause, {&drawn->diagnosis})) bearing = Trial::Bearing::Supports;
     const bool is_unexplained = bearing == Trial::Bearing::Silent && drawn->is_picture_wrong() && !chosen.empty();
     if (is_unexplained) dissent.push_back(drawn);
-    is_confirmed |= bearing == Trial::Bearing::Supports;
+    is_supported |= bearing == Trial::Bearing::Supports;
     is_contradicted |= is_unexplained || bearing == Trial::Bearing::Refutes;
   }
+  is_confirmed = is_supported && !is_contradicted;
+  if (!cause.fault || cause.breadth == Cause::Breadth::Symptom) return;
   const bool is_rare = leads_.size() < enough_failures;
-  const bool may_be_chance = cause.fault && cause.breadth != Cause::Breadth::Symptom &&
-                             (is_rare || cause.fitted || cause.breadth == Cause::Breadth::Curve);
-  is_chance = may_be_chance && !is_confirmed && (is_contradicted || (is_rare && cause.id == "color-fixed"));
+  is_chance = cause.fitted ? is_contradicted || (is_rare && is_drawn && !is_supported)
+                           : is_contradicted && !is_supported && (is_rare || cause.breadth == Cause::Breadth::Curve);
 }
 
 void Inquiry::take_conditions() {
@@ -119,8 +124,20 @@ bool Inquiry::disprove_an_absence() {
   return false;
 }
 
-void Inquiry::hold() {
+void Inquiry::test_absences() {
   constexpr int most_disproofs = 6;
+  const When wide{bug_.when.with, bug_.when.without & side_paths()};
+  int disproofs = 0;
+  for (; disproofs < most_disproofs && disprove_an_absence(); ++disproofs) take_conditions();
+  bug_.when.without &= ~unpredicted_;
+  if (disproofs == 0 || !bug_.cause.fault || (bug_.is_exact && includes(side_paths(), bug_.when.without))) return;
+  // Only arbitrary absences shut those passes out. A second bug may undo this one there, and is yet to be found.
+  bug_.when = {wide.with, wide.without & ~objections_.disproved};
+  std::ranges::copy_if(objections_.refuters, std::back_inserter(objections_.set_aside),
+                       [&](const Facts& facts) { return bug_.when.holds(facts); });
+}
+
+void Inquiry::hold() {
   find_smallest();
   if (!bug_.is_exact) return;
   const auto& smallest = (bug_.smallest ? bug_.smallest : docket_.trials[seed_.trial])->the_case;
@@ -130,10 +147,10 @@ void Inquiry::hold() {
       if (weigh(drawn) && failures_.back().any())
         objections_.disproved |= bug_.when.with & plainest_ & ~failures_.back();
 
-  if (bug_.cause.fault || bug_.cause.describes_a_draw()) try_other_numbers(smallest);
   take_conditions();
-  for (int i = 0; i < most_disproofs && disprove_an_absence(); ++i) take_conditions();
-  bug_.when.without &= ~unpredicted_;
+  if (bug_.cause.fault || bug_.cause.describes_a_draw()) try_other_numbers(smallest);
+  if (is_chance) return;
+  test_absences();
 }
 
 }  // namespace fogcheck

@@ -21,8 +21,9 @@ class Inquiry {
 
   /// The scenes that meet the conditions, and are wrong in another way than the cause predicts.
   Trials dissent;
-  /// With other numbers for fog, the picture was never as the cause predicts.
+  // What other numbers for fog have shown.
   bool is_chance = false;
+  bool is_confirmed = false;
 
  private:
   [[nodiscard]] Trial::Bearing bearing_of(const Trial& trial, const Chosen& chosen) const;
@@ -32,6 +33,7 @@ class Inquiry {
   void try_other_numbers(const Case& smallest);
   void take_conditions();
   bool disprove_an_absence();
+  void test_absences();
 
   const Docket& docket_;
   const DrawTrial& draw_;
