@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <optional>
+#include <sstream>
 #include <utility>
 
 namespace proxy {
@@ -168,14 +169,12 @@ void hook_common_calls() {
   });
 }
 
-void install_behaviour() {
-  const char* wanted = std::getenv("FOGCHECK_PROXY");
-  if (!wanted || !*wanted) return;
-  if (std::string_view(wanted).starts_with("when:")) return install_conditional(wanted + 5);
+void install_behaviour(const std::string& wanted) {
+  if (wanted.starts_with("when:")) return install_conditional(wanted.substr(5));
   const auto all = all_behaviours();
   const auto found = std::ranges::find(all, wanted, &Behaviour::name);
   if (found == all.end()) {
-    std::fprintf(stderr, "the proxy has no behaviour %s\n", wanted);
+    std::fprintf(stderr, "the proxy has no behaviour %s\n", wanted.c_str());
     std::abort();
   }
   found->install();
@@ -183,7 +182,10 @@ void install_behaviour() {
 
 void install() {
   hook_common_calls();
-  install_behaviour();
+  // A fault in state can go with one at draws, after a comma.
+  const char* wanted = std::getenv("FOGCHECK_PROXY");
+  std::istringstream list(wanted ? wanted : "");
+  for (std::string one; std::getline(list, one, ',');) install_behaviour(one);
   if (listeners().draw) hook_lists();
   if (!listeners().hears_of_pixels) return;
   HOOK_PIXELS(glBitmap);
