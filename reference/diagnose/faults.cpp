@@ -208,10 +208,20 @@ std::vector<Fault> parameter_faults() {
                 [](ParamValues& p) { std::swap(p[Start], p[End]); }),
       in_params({"range-not-negative", "EQ-NEG-RANGE", "a negative start or end was raised to 0"}, uses_range,
                 each_end([](double v) { return std::max(v, 0.0); })),
+      in_params({"range-not-negative", "EQ-NEG-RANGE", "a negative start was raised to 0"}, uses_range,
+                [](ParamValues& p) { p.set(Start, std::max(p.number(Start), 0.0)); }),
       in_params(truncated, uses_range, each_end([](double v) { return std::trunc(v); })),
       in_params(truncated, uses_range, [](ParamValues& p) { p.set(End, std::trunc(p.number(End))); }),
       in_law({"exp-from-start", {}, "exponential fog begins only at FOG_START"}, std::not_fn(uses_range),
              before_factor([](const FogCurve& curve, Interval c) { return clamp(c - curve.start, {0, infinity}); })),
+      in_law({"exp-until-end", {}, "exponential fog is full beyond FOG_END"}, std::not_fn(uses_range),
+             [](const Group&, Law& law) {
+               law.factor = [inner = law.factor](const FogCurve& curve, const Site& site, Interval bounds) {
+                 const auto right = inner(curve, site, bounds);
+                 return Interval(site.distance.hi > curve.end ? 0 : right.lo,
+                                 site.distance.lo > curve.end ? 0 : right.hi);
+               };
+             }),
       in_params({"density-ignored", "EQ-EXP", "density acts as 1"}, std::not_fn(uses_range), set(Density, 1)),
       in_params({"start-ignored", "EQ-LINEAR", "start acts as 0"}, uses_range, set(Start, 0))};
 }

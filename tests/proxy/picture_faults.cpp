@@ -66,7 +66,7 @@ std::vector<Behaviour> equation_faults() {
       shader("exp-as-linear", "linear-for-exp", {{"EXP", "(e - c) / (e - s)"}}),
       shader("exp-from-start", "exp-from-start",
              {{"EXP", "exp(-d * max(c - s, 0.0))"}, {"EXP2", "exp(-pow(d * max(c - s, 0.0), 2.0))"}}),
-      shader("exp-cut-at-end", "?|EXP", {{"EXP", "c > e ? 0.0 : exp(-d * c)"}}),
+      shader("exp-cut-at-end", "exp-until-end|EXP", {{"EXP", "c > e ? 0.0 : exp(-d * c)"}}),
       shader("exp-rational", "?|EXP", {{"EXP", "1.0 / (1.0 + d * c + d * c * d * c / 2.0)"}}),
       shader("linear-times-density", "?|LINEAR", {{"LINEAR", "1.0 - d * (c - s) / (e - s)"}}),
       shader("linear-ignores-start", "start-ignored", {{"LINEAR", "(e - c) / e"}}),
