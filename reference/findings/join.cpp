@@ -72,6 +72,22 @@ void join_same_facts(Bug& bug, std::span<Bug> others) {
   }
 }
 
+/// What is left of an observation, with no conditions of its own, belongs to the bug whose features it has.
+void join_leftovers(Bug& bug, std::span<Bug> others, const std::vector<std::shared_ptr<Trial>>& trials) {
+  if (bug.members.empty() || bug.cause.predict) return;
+  const auto meets = [&](const Bug::Member& member) {
+    return !choose(trials[member.trial]->events(), member.cause.kind, {bug.when.with}).empty();
+  };
+  for (auto& other : others) {
+    const bool is_left_over = (!other.is_exact && bug.when.with.any()) || (!bug.is_exact && other.members.size() == 1);
+    if (&other == &bug || other.members.empty() || other.members.size() >= bug.members.size() || !is_left_over ||
+        other.cause.id != bug.cause.id || other.what != bug.what || !std::ranges::all_of(other.members, meets))
+      continue;
+    bug.when.without.reset();
+    take_members(bug, other);
+  }
+}
+
 /// Where a widespread fault that has no name acts, a curve that fits some of its pictures does so by chance.
 void join_lookalikes(Bug& unnamed, std::span<Bug> others, const std::vector<std::shared_ptr<Trial>>& trials) {
   // Chance fits may have taken most of its pictures, so fewer will do where it has conditions.
@@ -153,6 +169,7 @@ void join_related(std::vector<Bug>& bugs, const std::vector<std::shared_ptr<Tria
     join_pieces(bugs[i], std::span(bugs).subspan(i + 1));
     join_same_facts(bugs[i], std::span(bugs).subspan(i + 1));
   }
+  for (auto& bug : bugs) join_leftovers(bug, bugs, trials);
   for (auto& bug : bugs) join_missed_errors(bug, bugs, trials);
   for (auto& bug : bugs) join_consequences(bug, bugs, trials);
   std::erase_if(bugs, [](const Bug& bug) { return bug.members.empty(); });
