@@ -91,6 +91,7 @@ Facts company_facts(const Scene& scene) {
   if (is_flat && includes(facts, fact("texturing", Broad))) facts |= fact("texture 2d");
   if (scene.target != Target::Rgba) facts |= fact(std::string(info(scene.target).token.name) + " colour buffer");
   if (scene.has_own_framebuffer()) facts |= fact("a framebuffer object", Broad);
+  if (scene.stated_needs.contains("ext_fog_coord")) facts |= fact("the EXT_fog_coord names");
   if (scene.fog_type) facts |= fact(scene.has_range_fog() ? "range fog" : "table fog", Circumstance);
   return facts;
 }
@@ -160,8 +161,7 @@ Facts program_facts(const UseProgram& program) {
     facts |= fact("a program that reads fog's parameters");
   if (program.vertex == VertexStage::ShowCoord || program.fragment == FragmentStage::ShowCoord)
     facts |= fact("a program that reads the fog coordinate");
-  if (shows_fog_state(program.vertex) || shows_fog_state(program.fragment))
-    facts |= fact("a program that reads fog's state", Broad);
+  if (shows_fog_state(program.vertex) || shows_fog_state(program.fragment)) facts |= reads_fog_state();
   return as_side_path(facts);
 }
 
@@ -199,10 +199,12 @@ Facts route_facts(const Draw& draw) {
   if (draw.array_type != gl::type_float)
     facts |= fact(gl_spelling(tokens::array_types, draw.array_type).substr(3) + " coordinates");
   if (draw.layout != Layout::Packed) facts |= fact("a stride");
+  if (draw.layout == Layout::Interleaved) facts |= fact("an interleaved array");
   return facts;
 }
 
 Facts shape_facts(const Draw& draw, const State& state) {
+  constexpr double largest_half_float = 65504;
   const auto& params = state.params;
   const int mode = draw.shape() == Shape::Face ? params.choice(Param::PolygonMode) : gl::fill;
   const auto shape = draw.shape();
@@ -220,13 +222,17 @@ Facts shape_facts(const Draw& draw, const State& state) {
   const auto modelview = glm::make_mat4(state.modelview.data()), projection = glm::make_mat4(state.projection.data());
   bool is_clipped = false, is_behind = false, is_weighted = false;
   std::vector<glm::dvec2> corners;
+  double furthest = 0;
+  for (const double coord : draw.fog_coords) furthest = std::max(furthest, std::abs(coord));
   for (const auto& position : draw.positions) {
     const auto eye = modelview * glm::make_vec4(position.data()), clip = projection * eye;
     is_clipped |= std::max({std::abs(clip.x), std::abs(clip.y), std::abs(clip.z)}) > clip.w;
     is_behind |= eye.z > 0;
     is_weighted |= position[3] != 1;
+    furthest = std::max(furthest, std::abs(eye.z));
     if (corners.size() < 3) corners.emplace_back(clip / clip.w);
   }
+  if (furthest > largest_half_float) facts |= fact("a distance that overflows a half float", Circumstance);
   if (is_clipped) facts |= fact("clipping");
   if (is_behind) facts |= fact("a positive eye z", Circumstance);
   if (is_weighted) facts |= fact("a w other than 1", Circumstance);
@@ -244,6 +250,8 @@ Facts stages_after_fog() {
       facts |= fact(words, Broad);
   return facts;
 }
+
+Facts reads_fog_state() { return fact("a program that reads fog's state", Broad); }
 
 Facts draw_facts(const Scene& scene, const Batch& batch) {
   const auto& state = batch.state;

@@ -58,6 +58,7 @@ Facts was_set();  ///< Of a query's parameter.
 Facts is_due(const Step& step, int error);
 
 Facts stages_after_fog();
+Facts reads_fog_state();
 
 /// The facts of a batch that its scene and its state give.
 Facts draw_facts(const Scene& scene, const Batch& batch);
