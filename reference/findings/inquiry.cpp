@@ -141,8 +141,7 @@ void Inquiry::hold() {
   find_smallest();
   if (!bug_.is_exact) return;
   const auto& smallest = (bug_.smallest ? bug_.smallest : docket_.trials[seed_.trial])->the_case;
-  if (meeting(bug_.when, leads_).size() < enough_failures && !bug_.cause.is_fatal &&
-      bug_.cause.kind != Event::Kind::Step)
+  if (meeting(bug_.when, leads_).size() < enough_failures && !bug_.cause.is_fatal)
     for (const auto& drawn : draw_all(draw_, in_other_forms(smallest), docket_.jobs))
       if (weigh(drawn) && failures_.back().any())
         objections_.disproved |= bug_.when.with & plainest_ & ~failures_.back();

@@ -1,7 +1,5 @@
 #include "reference/findings/rivals.hpp"
 
-#include "reference/judge/compare.hpp"
-
 namespace fogcheck {
 namespace {
 
@@ -48,7 +46,6 @@ std::optional<Rival> better_law(const Docket& docket, const Bug& bug, const std:
   int best_merit = bug.cause.fault ? -count / 2 : count - 1;
   std::vector<Cause> tried;
   for (const auto& source : dissent) {
-    const bool is_shown = !source->diagnosis.is_bare() && source->diagnosis.symptoms.size() >= convincing_symptoms;
     for (const auto& law : laws_fitting(docket, *source)) {
       const auto is_it = [&](const Cause& other) {
         return other.sentence == law.sentence && other.variant == law.variant;
@@ -57,7 +54,13 @@ std::optional<Rival> better_law(const Docket& docket, const Bug& bug, const std:
       tried.push_back(law);
       if (!std::ranges::all_of(sample_of(fitting), [&](const auto& trial) { return merit(law, *trial) > 0; })) continue;
       int total = 0;
-      for (const auto& trial : dissent) total += merit(law, *trial);
+      bool is_shown = false;
+      for (const auto& trial : dissent) {
+        const int its_merit = merit(law, *trial);
+        total += its_merit;
+        is_shown |= its_merit > 0 && !trial->diagnosis.is_bare() &&
+                    (trial->diagnosis.symptoms.size() > 1 || (bug.cause.fault && !law.fitted));
+      }
       if (total > best_merit) std::tie(best, best_merit) = std::pair(Rival{law, is_shown}, total);
     }
   }

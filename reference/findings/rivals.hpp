@@ -7,7 +7,7 @@ namespace fogcheck {
 
 struct Rival {
   Cause law;
-  bool is_shown = false;  ///< It was fitted to a picture with too many colours for chance.
+  bool is_shown = false;  ///< It predicts a picture that it could hardly fit by chance.
 };
 
 /// A law that predicts the bug's `own` pictures, and others under its conditions that its cause does not. Those are
