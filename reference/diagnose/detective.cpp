@@ -220,6 +220,19 @@ bool Detective::offer(const Fault& fault, const Chosen& batches) {
   return true;
 }
 
+bool Detective::acts_where_wrong(const Fault& fault, const Chosen& batches) const {
+  const auto comparison = reference.comparison(observation.image);
+  const auto laws = laws_under(reference.fragments(), {&fault, batches});
+  Inspector right(comparison, given_laws().hypothesis(laws.nominal())),
+      bent(comparison, laws.hypothesis(laws.nominal()));
+  const auto differs = [&](const auto& miss) {
+    const auto &due = right.at(miss.pixel).facts.unstored, &predicted = bent.at(miss.pixel).facts.unstored;
+    return !std::ranges::equal(due, predicted,
+                               [](Interval a, Interval b) { return std::abs(a.mid() - b.mid()) < code_step(8); });
+  };
+  return std::ranges::any_of(judgement.misses.examples, differs);
+}
+
 /// The factor that the hypothesis gives at some measured pixels, against their right distance.
 std::vector<std::pair<double, double>> Detective::curve_of(const Hypothesis& hypothesis) const {
   constexpr int points = 24;

@@ -40,6 +40,9 @@ class Detective {
 
   [[nodiscard]] Cause cause_of(const Fault& fault, const Chosen& batches) const;
 
+  /// Whether the fault would change what is due at any pixel that is known to be wrong.
+  [[nodiscard]] bool acts_where_wrong(const Fault& fault, const Chosen& batches) const;
+
   // What a Predict is made of.
   std::optional<Parts> misfits(const Fault& fault, const Chosen& batches);
   /// Had the driver run this trace, which is rasterised anew.

@@ -11,10 +11,11 @@ enum class Interpolation : std::uint8_t { Perspective, OnScreen };
 
 /// Something else at each vertex stands in for the distance, as a fog coordinate would.
 Fault wrong_input(Text id, const Text& used, Interval (*input)(const Corner&, const ParamValues&),
-                  Interpolation interpolation = Interpolation::Perspective) {
-  auto fault = in_params({std::move(id), {}, used + " was used for the distance"}, is_measured,
+                  Interpolation interpolation = Interpolation::Perspective, GroupTest when = is_measured) {
+  auto fault = in_params({std::move(id), {}, used + " was used for the distance"}, std::move(when),
                          set(Param::Source, gl::fog_coord));
   fault.breadth = Curve;
+  fault.is_rough = interpolation == Interpolation::OnScreen;
   fault.bend = [=](const Group& group, Law& law) {
     law.model.affine_fog |= interpolation == Interpolation::OnScreen;
     law.at_vertex = [=, params = std::make_shared<ParamValues>(group.state.params)](Vertex& vertex, const Corner& own,
@@ -25,6 +26,7 @@ Fault wrong_input(Text id, const Text& used, Interval (*input)(const Corner&, co
   return fault;
 }
 
+Interval signed_z(const Corner& corner, const ParamValues& /*params*/) { return -corner.vertex.range(Vertex::eye + 2); }
 Interval clip_z(const Corner& corner, const ParamValues& /*params*/) { return corner.vertex.range(Vertex::clip + 2); }
 Interval clip_w(const Corner& corner, const ParamValues& /*params*/) { return corner.vertex.range(Vertex::clip + 3); }
 Interval device_depth(const Corner& corner, const ParamValues& params) {
@@ -34,6 +36,13 @@ Interval device_depth(const Corner& corner, const ParamValues& params) {
 Interval window_depth(const Corner& corner, const ParamValues& params) {
   const auto& range = params[Param::DepthRange];
   return (device_depth(corner, params) + 1) * ((range[1] - range[0]) / 2) + range[0];
+}
+
+Fault screen_linear() {
+  auto fault = in_law({"screen-linear", "INTERP-PERSP", "fog was interpolated with no perspective correction"}, always,
+                      [](const Group&, Law& law) { law.model.affine_fog = true; });
+  fault.is_rough = true;
+  return fault;
 }
 
 Fault wrong_distance_mode(Text id, Text sentence, int asked, int drawn) {
@@ -51,7 +60,11 @@ std::vector<Fault> distance_faults() {
   };
   const GroupTest has_coord = [](const Group& group) { return has_given_distance(group); };
   const Name absolute{"coord-absolute", {}, "the absolute value of the fog coordinate was used"};
-  const Name screen_linear{"screen-linear", "INTERP-PERSP", "fog was interpolated with no perspective correction"};
+  const auto* signed_words = "-z in eye space, with its sign,";
+  const auto is_meant_absolute = [](const Group& g) {
+    const int mode = g.state.params.choice(Param::Distance);
+    return is_measured(g) && mode != gl::eye_radial && mode != gl::eye_plane;
+  };
   return {
       in_law(absolute, has_coord, before_factor([](const FogCurve&, Interval c) { return abs(c); })),
       in_law(absolute, has_coord,
@@ -80,8 +93,9 @@ std::vector<Fault> distance_faults() {
           {"distance-mode-ignored", {}, "the distance is |z|, whatever the distance mode"},
           [](const Group& g) { return is_measured(g) && g.state.params.choice(Param::Distance) != any_distance; },
           set(Param::Distance, gl::eye_plane_absolute)),
-      wrong_input("signed-z", "-z in eye space, with its sign,",
-                  [](const Corner& c, const ParamValues&) { return -c.vertex.range(Vertex::eye + 2); }),
+
+      wrong_input("signed-z", signed_words, signed_z, Interpolation::Perspective, is_meant_absolute),
+      wrong_input("signed-z", signed_words, signed_z),
       wrong_input("window-depth", "window depth", window_depth, Interpolation::OnScreen),
       wrong_input("device-depth", "normalised device depth", device_depth, Interpolation::OnScreen),
       wrong_input("clip-w", "clip w", clip_w),
@@ -100,8 +114,7 @@ std::vector<Fault> distance_faults() {
           Curve),
       in_law({"zero-distance", {}, "the distance acts as 0"}, std::not_fn(is_image),
              before_factor([](const FogCurve&, Interval) { return Interval(0); }), Curve),
-      in_law(screen_linear, always, [](const Group&, Law& law) { law.model.affine_fog = true; }),
-      in_law(screen_linear, always, [](const Group&, Law& law) { law.model.affine_fog = law.model.guard_band = true; }),
+      screen_linear(),
       in_law({"flat", {}, "flat shading made the fog flat too"}, is_on(Param::FlatShading), [](const Group&, Law& law) {
         law.at_vertex = [](Vertex& vertex, const Corner&, const Corner& provoking) {
           for (const auto i : {Vertex::eye, Vertex::eye + 1, Vertex::eye + 2, Vertex::eye + 3, Vertex::coord})

@@ -26,6 +26,7 @@ struct Fault {
   std::optional<double> fitted = {};
   int fitted_numbers = 1;  ///< Where it is fitted: how many `fitted` stands for.
   Recolor recolor = {};    ///< For a wrong fog colour.
+  bool is_rough = false;   ///< It leaves out how a driver clips, and so fails to predict some pictures.
   Facts blind_to = {};     ///< A right picture with one of these does not refute it.
 };
 

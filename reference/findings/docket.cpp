@@ -1,5 +1,4 @@
 #include "reference/findings/docket.hpp"
-#include "cases/generate/control.hpp"
 
 #include <numeric>
 #include <utility>
@@ -217,7 +216,7 @@ Docket::Settlement Docket::settle(std::size_t index) const {
 }
 
 std::optional<std::size_t> Docket::host_of(std::size_t trial, std::size_t strays) const {
-  constexpr std::size_t cases_per_stray = 6;
+  constexpr std::size_t cases_per_stray = 3;
   if (!lacks_cause(trial, picture_part) || !trials[trial]->is_picture_wrong() ||
       std::ranges::count(trials[trial]->diagnosis.causes, Blame::Fog, &Cause::blame) == 0)
     return std::nullopt;
@@ -228,15 +227,19 @@ std::optional<std::size_t> Docket::host_of(std::size_t trial, std::size_t strays
     if (!bug.cause.predict || (!bug.cause.fault && bug.cause.kind != Event::Kind::Case) ||
         size < cases_per_stray * strays || (host && size <= bugs[*host].members.size()))
       continue;
+    // No wrong colour takes fog or the picture away.
+    if (bug.cause.fault && bug.cause.fault->recolor && trials[trial]->diagnosis.is_bare()) continue;
     const auto chosen = events_for(*trials[trial], bug.cause, bug.when);
-    const auto shows_state = [&](std::size_t batch) {
-      const auto& program = trials[trial]->trace().batches[batch].state.program;
-      return shows_fog_state(program.vertex) || shows_fog_state(program.fragment);
-    };
-    if (bug.cause.fault ? !sentence_of(*bug.cause.fault, trials[trial]->trace(), chosen).empty() ||
-                              std::ranges::any_of(chosen, shows_state)
-                        : !chosen.empty())
-      host = i;
+    const bool shows_state =
+        !events_for(*trials[trial], bug.cause, {bug.when.with | reads_fog_state(), bug.when.without}).empty();
+    bool acts = !chosen.empty();
+    if (acts && bug.cause.fault && !shows_state) {
+      acts = !sentence_of(*bug.cause.fault, trials[trial]->trace(), chosen).empty();
+      if (acts)
+        trials[trial]->investigate(
+            {}, [&](Detective& detective) { acts = detective.acts_where_wrong(*bug.cause.fault, chosen); });
+    }
+    if (acts) host = i;
   }
   return host;
 }
@@ -276,6 +279,7 @@ void Docket::absorb_strays() {
   std::map<std::size_t, std::vector<std::size_t>> strays;
   for (std::size_t i = 0; i < trials.size(); ++i)
     if (const auto host = host_of(i, 1)) strays[*host].push_back(i);
+
   for (const auto& [host, some] : strays) {
     if (!host_of(some.front(), some.size())) continue;
     for (const auto trial : some) claim(host, trial, trials[trial]->diagnosis.causes.back(), {picture_part});
@@ -290,7 +294,7 @@ void Docket::give(std::size_t from, std::size_t to) {
 
 void Docket::dissolve_redundant() {
   for (std::size_t small = 0; small < bugs.size(); ++small) {
-    for (auto large = small + 1; large < bugs.size(); ++large) {
+    for (std::size_t large = 0; large < bugs.size(); ++large) {
       const auto& own = bugs[large];
       const auto is_predicted = [&](const Bug::Member& member) {
         const auto& trial = *trials[member.trial];

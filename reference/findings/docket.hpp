@@ -63,7 +63,7 @@ class Docket {
   /// does not explain is searched for a second cause beside it.
   void add(Bug bug, const std::vector<const Lead*>& own);
 
-  /// A bug whose conditions the picture meets, and which has many times more cases than `strays`.
+  /// A bug that acts where the picture is wrong, and which has many times more cases than `strays`.
   [[nodiscard]] std::optional<std::size_t> host_of(std::size_t trial, std::size_t strays) const;
 
   /// A bug seldom predicts every picture that it spoils. If a few that meet its conditions have no cause, it gets them.
@@ -72,7 +72,7 @@ class Docket {
   /// Leaves the one bug with no cases and no law.
   void give(std::size_t from, std::size_t to);
 
-  /// Gives the pictures of a bug to a larger one, found later, that predicts them all.
+  /// Gives the pictures of a bug to a larger one that predicts them all.
   void dissolve_redundant();
 
  private:

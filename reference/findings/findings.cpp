@@ -157,14 +157,18 @@ class Finder {
   void take_firm_description(Candidate& candidate) {
     if (candidate.cause.id != "wrong-pixels" || candidate.cause.kind != Event::Kind::Draw) return;
     auto leads = candidate.wanted(docket_);
+    bool is_host_rough = false;
     std::erase_if(leads, [&](const Lead* lead) {
-      return !includes(lead->facts, is_fogged()) || !docket_.host_of(lead->trial, 1);
+      const auto host = includes(lead->facts, is_fogged()) ? docket_.host_of(lead->trial, 1) : std::nullopt;
+      const auto* fault = host ? docket_.bugs[*host].cause.fault.get() : nullptr;
+      is_host_rough |= host && (!fault || fault->is_rough);
+      return !host || includes(lead->facts, reads_fog_state());
     });
     const auto proposal = leads.empty() ? std::nullopt : propose(candidate, leads);
     if (!proposal) return;
     const auto& when = proposal->separation.when;
     if (when.with.any() && when.size() == when.with.count() && when.size() <= 2 &&
-        meeting(when, leads).size() >= enough_failures / 2)
+        meeting(when, leads).size() >= (is_host_rough ? enough_failures / 2 : 2))
       accept(*proposal);
   }
 
@@ -255,10 +259,11 @@ class Finder {
     const auto better = better_law(docket_, bug, own, inquiry.dissent);
     if (const auto other = better ? propose_instead(better->law, own) : std::nullopt) {
       Bug rival{better->law, {}, other->separation.when};
-      // A law that touches more may need one more condition. What is plainly true gives way to a flat colour only for
-      // fewer.
+      // A law that touches more may need one more condition. What is plainly true gives way to a weak one only if
+      // that needs none.
       const bool is_weak = bug.cause.breadth >= Cause::Breadth::Symptom && !better->is_shown;
-      if (rival.when.size() < bug.when.size() + (is_weak ? 0 : 2) && !is_dropped(inquire(*other, rival)))
+      if ((is_weak ? rival.when.size() == 0 && bug.when.size() > 0 : rival.when.size() <= bug.when.size() + 1) &&
+          !is_dropped(inquire(*other, rival)))
         std::tie(proposal, bug, is_chance) = std::tuple(*other, rival, false);
     }
     bug.is_exact &= !proposal.candidate->objections.excuses_twins;
