@@ -26,7 +26,8 @@ Inquiry::Inquiry(const Docket& docket, const DrawTrial& draw, Bug& bug, const st
       plainest_(seed.facts) {}
 
 Trial::Bearing Inquiry::bearing_of(const Trial& trial, const Chosen& chosen) const {
-  return trial.bearing_on(bug_.cause, chosen, docket_.laws_in(trial));
+  const auto bearing = trial.bearing_on(bug_.cause, chosen, docket_.laws_in(trial));
+  return bearing == Trial::Bearing::HalfSupports ? Trial::Bearing::Supports : bearing;
 }
 
 bool Inquiry::weigh(const std::shared_ptr<Trial>& drawn) {

@@ -31,7 +31,7 @@ std::optional<Rival> better_law(const Docket& docket, const Bug& bug, const std:
   const auto merit = [&](const Cause& law, const Trial& trial) {
     const auto chosen = events_for(trial, law, bug.when);
     if (sentence_of(*law.fault, trial.trace(), chosen).empty()) return 0;
-    return trial.bearing_on(law, chosen, docket.laws_in(trial)) == Trial::Bearing::Supports ? 1 : -1;
+    return trial.bearing_on(law, chosen, docket.laws_in(trial)) >= Trial::Bearing::HalfSupports ? 1 : -1;
   };
   Trials fitting, others;
   for (const auto* lead : own) fitting.push_back(docket.trials[lead->trial]);

@@ -102,8 +102,7 @@ Trial::Bearing Trial::bearing_on_observed(const Cause& cause, const Chosen& chos
 Trial::Bearing Trial::bearing_on(const Cause& cause, const Chosen& chosen, const std::vector<Applied>& given) const {
   if (chosen.empty()) return Bearing::Silent;
   if (!cause.predict) return bearing_on_observed(cause, chosen, given);
-  if (std::ranges::any_of(diagnosis.half_causes, [&](const Cause& half) { return same_cause(cause, half); }))
-    return Bearing::Supports;
+
   if (cause.fault && sentence_of(*cause.fault, trace(), chosen).empty()) return Bearing::Silent;
   auto bearing = Bearing::Silent;
   investigate(given, [&](Detective& detective) {
@@ -117,7 +116,9 @@ Trial::Bearing Trial::bearing_on(const Cause& cause, const Chosen& chosen, const
     else if (!diagnosis.parts.empty() && !detective.explained_by(misfits).empty())
       bearing = Bearing::Supports;
   });
-  return bearing;
+  const auto is_it = [&](const Cause& half) { return same_cause(cause, half); };
+  return bearing != Bearing::Supports && std::ranges::any_of(diagnosis.half_causes, is_it) ? Bearing::HalfSupports
+                                                                                           : bearing;
 }
 
 }  // namespace fogcheck

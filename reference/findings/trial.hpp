@@ -8,7 +8,12 @@ namespace fogcheck {
 
 class Trial {
  public:
-  enum class Bearing : std::uint8_t { Silent, Supports, Refutes };
+  enum class Bearing : std::uint8_t {
+    Refutes,
+    Silent,
+    HalfSupports,  ///< It is one of the half causes.
+    Supports
+  };
 
   /// For a case that gave nothing to judge. The case and the driver must outlive the trial.
   Trial(const Case& the_case, const Driver& driver, Diagnosis diagnosis);
