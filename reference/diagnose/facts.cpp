@@ -68,6 +68,10 @@ std::vector<std::size_t> bits_of(const Facts& facts) {
   return bits;
 }
 
+bool When::has_circumstance() const {
+  return std::ranges::any_of(bits_of(with), [](std::size_t bit) { return fact_info(bit).rank == Rank::Circumstance; });
+}
+
 Facts When::spared() const {
   auto facts = without & side_paths();
   for (const auto bit : bits_of(without))

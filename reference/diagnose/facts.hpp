@@ -44,6 +44,7 @@ struct When {
   [[nodiscard]] bool holds(const Facts& facts) const { return includes(facts, with) && (facts & without).none(); }
   /// It says little of a bug that it spares a side path, so that is not counted.
   [[nodiscard]] std::size_t size() const { return with.count() + (without & ~side_paths()).count(); }
+  [[nodiscard]] bool has_circumstance() const;
   /// Those of `without` that are told as exceptions, and not as conditions.
   [[nodiscard]] Facts spared() const;
   [[nodiscard]] std::vector<std::string> words() const;

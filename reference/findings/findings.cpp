@@ -167,8 +167,10 @@ class Finder {
     const auto proposal = leads.empty() ? std::nullopt : propose(candidate, leads);
     if (!proposal) return;
     const auto& when = proposal->separation.when;
+    // Odd values take any law to odd places.
+    const bool may_be_strays = is_host_rough || when.has_circumstance();
     if (when.with.any() && when.size() == when.with.count() && when.size() <= 2 &&
-        meeting(when, leads).size() >= (is_host_rough ? enough_failures / 2 : 2))
+        meeting(when, leads).size() >= (may_be_strays ? enough_failures / 2 : 2))
       accept(*proposal);
   }
 
