@@ -79,7 +79,15 @@ void Inquiry::find_smallest() {
 void Inquiry::try_other_numbers(const Case& smallest) {
   const auto& cause = bug_.cause;
   bool is_drawn = false, is_supported = false, is_contradicted = false;
-  for (const auto& drawn : draw_all(draw_, with_other_numbers(smallest), docket_.jobs)) {
+  auto cases = with_other_numbers(smallest);
+  // Under EXP a wrong distance is also a wrong density, so only both kinds of curve together bear it out.
+  const auto linear = fact("LINEAR");
+  const auto own = meeting(bug_.when, leads_);
+  const auto other = std::ranges::find_if(
+      own, [&](const Lead* lead) { return includes(lead->facts, linear) != includes(plainest_, linear); });
+  if (cause.fitted && cause.breadth == Cause::Breadth::Curve && other != own.end())
+    std::ranges::move(with_other_numbers(docket_.trials[(*other)->trial]->the_case), std::back_inserter(cases));
+  for (const auto& drawn : draw_all(draw_, cases, docket_.jobs)) {
     if (!drawn) continue;
     is_drawn = true;
     const auto chosen = events_for(*drawn, cause, bug_.when);
@@ -96,6 +104,8 @@ void Inquiry::try_other_numbers(const Case& smallest) {
   const bool is_rare = leads_.size() < enough_failures;
   is_chance = cause.fitted ? is_contradicted || (is_rare && is_drawn && !is_supported)
                            : is_contradicted && !is_supported && (is_rare || cause.breadth == Cause::Breadth::Curve);
+  // Enough conditions can be found to fit any few cases.
+  is_chance |= bug_.when.size() > std::max<std::size_t>(3, own.size() + 1);
 }
 
 void Inquiry::take_conditions() {

@@ -88,7 +88,10 @@ std::vector<Case> with_other_numbers(const Case& start) {
     double density, start, end;  ///< As multiples.
     Color color;
   };
-  static const Change changes[] = {{1.6, 0.3, 0.74, {0.1, 0.7, 0.5, 0.7}}, {0.6, 1.3, 1.5, {0.5, 0.1, 0.9, 0.2}}};
+  // The last has start near end, where a wrong start shows most.
+  static const Change changes[] = {{1.6, 0.3, 0.74, {0.1, 0.7, 0.5, 0.7}},
+                                   {0.6, 1.3, 1.5, {0.5, 0.1, 0.9, 0.2}},
+                                   {1.2, 1.9, 0.62, {0.1, 0.3, 0.9, 0.6}}};
   std::vector<Case> cases;
   for (const auto& change : changes) {
     if (editable_json(start).is_null()) break;
