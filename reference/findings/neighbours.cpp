@@ -11,6 +11,8 @@
 namespace fogcheck {
 namespace {
 
+constexpr int most_siblings = 3;
+
 Facts facts_of_draw(const ConditionSet& conditions) {
   if (conditions.empty()) return {};
   const auto scene = combination_case(conditions).scene;
@@ -56,7 +58,7 @@ std::vector<Case> in_other_forms(const Case& start) {
   constexpr std::string_view others =
       "mode fog_coordinate eye_depth hint projection no_modelview moved scaled triangles triangle_fan quads thin_lines "
       "line_strip wide_lines small_points wide_points usual_route draw_arrays draw_elements";
-  constexpr int most_siblings = 3;
+
   std::vector<Case> cases;
   const auto own = conditions_of(start);
   for (const auto condition : own) {
@@ -75,6 +77,16 @@ std::vector<Case> in_other_forms(const Case& start) {
     }
   }
   auto json = own.empty() ? editable_json(start) : Json();
+  for (std::size_t i = 0; i < start.scene.company.size() && json.contains("with"); ++i) {
+    const auto& feature = info(start.scene.company[i]);
+    int siblings = 0;
+    for (const auto& row : all_company()) {
+      if (&row == &feature || row.family != feature.family || siblings++ >= most_siblings) continue;
+      auto changed = json;
+      std::ranges::replace(changed["with"], Json(feature.name), Json(row.name));
+      if (auto made = valid_case(changed)) cases.push_back(*std::move(made));
+    }
+  }
   if (!json.contains("fog")) return cases;
   for (const auto& mode : tokens::modes) {
     json["fog"]["mode"] = mode.name;
