@@ -22,6 +22,12 @@ class Scripted(CliTest):
 
 
 class Baselines(Scripted):
+    def test_each_written_case_with_company_sees_a_slight_fault(self):
+        written = "--filter", "with.texture-stage.*", "--filter", "with.float-target.*"
+        for behaviour, status in (("", "Pass"), ("when:slightly-thicker", "Fail")):
+            self.fogcheck("run", *PROXY, *written, "--no-retry", env={"FOGCHECK_PROXY": behaviour}, code=int(status == "Fail"))
+            self.assertEqual(set(self.statuses().values()), {status})
+
     def test_a_known_failure_must_keep_its_manner(self):
         self.gate("--out", "before", FAULT="odd", code=1)
         self.write("sorted.csv", "\r\n".join(sorted((self.dir / "before/failures.csv").read_text().splitlines())))

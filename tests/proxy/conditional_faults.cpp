@@ -141,6 +141,18 @@ const Effect effects[] = {
        scale(GL_FOG_DENSITY, 0.6F);
        scale(GL_FOG_END, 1, 15);
      }},
+    {"slightly-thicker", R"(density acts as 1\.0[678] times|end acts as 0\.9[234] times)",
+     [] {
+       scale(GL_FOG_DENSITY, 1.0713F);
+       scale(GL_FOG_END, 0.9271F);
+     }},
+    {"dim", R"(fog colour acts as 0\.9[123] times)", [] { scale(GL_FOG_COLOR, 0.92F); }},
+    {"no-green", "lost its green",
+     [] {
+       auto color = get4(GL_FOG_COLOR);
+       color[1] = 0;
+       override_fog(GL_FOG_COLOR, color);
+     }},
     {"nothing", "nothing was drawn",
      [] {
        if (get(GL_FOG) != 0) override_enable(GL_RASTERIZER_DISCARD, true);

@@ -13,6 +13,9 @@ namespace {
 
 bool draws(const Case& one) { return trace_scene(one.scene, ideal_driver(one.scene)).batches.size() > 1; }
 
+/// The others have only their control to go by, which takes a driver. cli.false_verdicts sees each of them fail.
+bool is_modelled(const Case& one) { return one.scene.company.empty(); }
+
 /// A line may stray by a whole pixel, and a colour that is blended, copied or lit is rounded to codes twice.
 bool has_more_latitude(const Batch& batch) {
   const auto* draw = std::get_if<Draw>(&batch.shape);
@@ -37,7 +40,8 @@ TEST(Suite, DescribesEachCaseAndLoosensNone) {
     EXPECT_FALSE(one.rule.empty() || one.description.empty() || one.description.find('$') != std::string::npos)
         << one.name;
     EXPECT_EQ(one.tolerance, 0) << one.name;
-    EXPECT_EQ(draws(one), !one.expect.empty()) << one.name << " needs expected pixels exactly if it draws";
+    EXPECT_EQ(draws(one) && is_modelled(one), !one.expect.empty())
+        << one.name << " needs expected pixels exactly if it draws";
   }
 }
 
@@ -51,6 +55,7 @@ TEST(Suite, RepeatsNoSceneUnderOneRule) {
 
 TEST(Suite, IsTightEnough) {
   for (const auto& one : built_in_cases()) {
+    if (!is_modelled(one)) continue;
     const auto driver = ideal_driver(one.scene);
     Reference reference(one, driver, driver.bits);
     const auto tightness = measure(reference.comparison({driver.bits, [](Pixel) { return Color{}; }}),
@@ -66,7 +71,7 @@ TEST(Suite, IsTightEnough) {
 
 TEST(Suite, FailsAnEmptyPictureAndPassesTheNominalOne) {
   for (const auto& one : built_in_cases()) {
-    if (!draws(one)) continue;
+    if (!draws(one) || !is_modelled(one)) continue;
     auto empty = one;
     empty.scene.steps.clear();
     EXPECT_EQ(judge_image(one, nominal_image(empty)).grade, Grade::Fail) << one.name;
