@@ -26,6 +26,28 @@ class Findings(CliTest):
         (what, when), = self.find("when:magenta:scissor", self.write_cases(wall("a", **COMPANY)))
         self.assertEqual((what, when), ("the fog colour acts as (0.8, 0.1, 0.7), whatever was set", ["the scissor test"]))
 
+    def test_a_fit_that_other_numbers_contradict_is_not_claimed(self):
+        (what, _), = self.find("when:thicker+later", "--filter", "eq.ramp.linear*")
+        self.assertRegex(what, r"start and end act as 10 and (54\.9|55)")
+        (what, when), = self.find("when:slightly-thicker", "--filter", "eq.ramp.*")
+        self.assertRegex(what, "density acts as 1.07 times.*end acts as 0.93|end acts as 0.93 times.*density acts as 1.07")
+
+    def test_one_flat_picture_is_named_with_its_very_condition(self):
+        flat = wall("a", **{"with": ["two_draw_buffers", "scissor"]})
+        flat["geometry"][0]["z"] = -25
+        self.assertEqual(self.find("when:black:two-buffers:scissor", self.write_cases(flat)),
+                         [("the fog colour acts as black", ["the scissor test", "two draw buffers"])])
+
+    def test_a_bug_takes_in_no_picture_that_another_has_spoiled(self):
+        found = self.find("fogcoordd-ext-does-nothing", "--filter", "coord.negative.*", "--filter", "coord.entry.ext.*")
+        self.assertEqual([what for what, _ in found], ["the absolute value of the fog coordinate was used", "fog was not applied"])
+        found = self.find("pointer-ignores-buffer-offset,when:nearer", "--filter", "array.float.*", "--filter", "eq.ramp.*")
+        self.assertEqual([when for _, when in found], [[], ["an interleaved array", "buffer objects"]])
+
+    def test_a_control_with_fog_in_it_does_not_pass_for_no_fog(self):
+        found = self.find("when:always-on", "--filter", "raster.fogged.from-behind.*")
+        self.assertEqual(found, [("bitmaps and pixel rectangles were fogged as if at distance 0", [])])
+
     def test_a_wrong_colour_and_a_wrong_curve_in_every_case_are_two_bugs(self):
         found = self.find("when:pale+nearer", "--filter", "distance.off-axis.*", "--filter", "eq.ramp.*", "--filter", "eq.fine.*")
         self.assertCountEqual(found, [("each channel of the fog colour acts as +0.15 from what was set", []),
