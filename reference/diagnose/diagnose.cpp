@@ -103,10 +103,15 @@ void try_coverage(Detective& detective) {
                                 .blame = Blame::Other});
 }
 
+/// Where no pixel is wholly covered, any colour stands for all that lie between it and the background.
+bool shows_color(const Reference& reference) { return !reference.the_case().scene.spreads(Spread::SomeSamples); }
+
 void try_laws(Detective& detective, const Chosen& batches) {
   constexpr int most_samples = 200;
-  for (const auto& fault : named_faults()) detective.offer(fault, batches);
   const auto& reference = detective.reference;
+  const auto can_show = [&](const Fault& fault) { return !fault.recolor || shows_color(reference); };
+  for (const auto& fault : named_faults())
+    if (can_show(fault)) detective.offer(fault, batches);
   // Distances are taken under the nominal model: the closest one may be close by chance.
   const auto nominal = detective.given_laws().hypothesis(detective.given_laws().nominal());
   auto samples = sample_factors(reference.comparison(detective.observation.image), nominal, most_samples);
@@ -116,10 +121,11 @@ void try_laws(Detective& detective, const Chosen& batches) {
   std::set<std::pair<std::string, std::size_t>> fitting;
   for (const auto& faults : {fit_curve(samples, nominal), fit_color(samples, nominal)})
     for (const auto& fault : faults)
-      if (!fitting.contains({fault.id, fault.variant}) && detective.offer(fault, batches))
+      if (can_show(fault) && !fitting.contains({fault.id, fault.variant}) && detective.offer(fault, batches))
         fitting.emplace(fault.id, fault.variant);
   for (const auto& fault : fit_color_alone(samples, nominal))
-    if (!detective.knows(fault.id)) detective.half_causes.push_back(detective.cause_of(fault, batches));
+    if (can_show(fault) && !detective.knows(fault.id))
+      detective.half_causes.push_back(detective.cause_of(fault, batches));
 }
 
 void try_pixel_causes(Detective& detective) {
@@ -150,7 +156,9 @@ void try_pixel_causes(Detective& detective) {
 void describe_picture(Detective& detective) {
   const auto& image = detective.observation.image;
   const auto is_exact = [](const Cause& cause) { return cause.breadth == Cause::Breadth::Symptom; };
-  if (std::ranges::any_of(detective.causes, is_exact) || detective.knows("wrong-curve")) return;
+  if (std::ranges::any_of(detective.causes, is_exact) || detective.knows("wrong-curve") ||
+      !shows_color(detective.reference))
+    return;
   const auto measured = std::ranges::find_if(detective.causes, &Cause::only_describes) - detective.causes.begin();
   for (const auto& fault : descriptions()) {
     if (!detective.offer(fault, detective.all_draws())) continue;

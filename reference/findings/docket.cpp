@@ -279,7 +279,6 @@ void Docket::absorb_strays() {
   std::map<std::size_t, std::vector<std::size_t>> strays;
   for (std::size_t i = 0; i < trials.size(); ++i)
     if (const auto host = host_of(i, 1)) strays[*host].push_back(i);
-
   for (const auto& [host, some] : strays) {
     if (!host_of(some.front(), some.size())) continue;
     for (const auto trial : some) claim(host, trial, trials[trial]->diagnosis.causes.back(), {picture_part});

@@ -8,7 +8,6 @@
 #include "reference/findings/rivals.hpp"
 #include "reference/findings/wrong_state.hpp"
 
-
 namespace fogcheck {
 namespace {
 

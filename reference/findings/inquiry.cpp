@@ -5,7 +5,6 @@
 #include "reference/findings/neighbours.hpp"
 #include "reference/findings/simplify.hpp"
 
-
 namespace fogcheck {
 
 Trials draw_all(const DrawTrial& draw, const std::vector<Case>& cases, int jobs) {

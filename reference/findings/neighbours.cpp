@@ -58,7 +58,6 @@ std::vector<Case> in_other_forms(const Case& start) {
   constexpr std::string_view others =
       "mode fog_coordinate eye_depth hint projection no_modelview moved scaled triangles triangle_fan quads thin_lines "
       "line_strip wide_lines small_points wide_points usual_route draw_arrays draw_elements";
-
   std::vector<Case> cases;
   const auto own = conditions_of(start);
   for (const auto condition : own) {
@@ -105,8 +104,8 @@ std::vector<Case> with_other_numbers(const Case& start) {
                                    {0.6, 1.3, 1.5, {0.5, 0.1, 0.9, 0.2}},
                                    {1.2, 1.9, 0.62, {0.1, 0.3, 0.9, 0.6}}};
   std::vector<Case> cases;
+  if (editable_json(start).is_null()) return cases;
   for (const auto& change : changes) {
-    if (editable_json(start).is_null()) break;
     auto scene = start.scene;
     // A case may lean on an initial value.
     if (!scene.fog_type)

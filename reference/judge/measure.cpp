@@ -30,10 +30,9 @@ bool shows_one_factor(const Fragments& fragments, const Hypothesis& hypothesis, 
   };
   const auto& top = run.layers.back();
   const auto& conduct = fragments.conduct(top);
-  if (const auto* control = fragments.control())
+  if (fragments.control())
     return fogs(top) && (on_edges ? conduct.opaque || run.layers.size() == 2
-                                  : run.layers.size() == 2 && !control->has_samples() && conduct.opaque &&
-                                        !fragments.material(top).encodes);
+                                  : run.layers.size() == 2 && conduct.opaque && !fragments.material(top).encodes);
   return fogs(top) && (on_edges || (top.presence == Presence::Certain && top.passes_depth == Tristate::Yes)) &&
          conduct.short_cuts.hiding && !conduct.may_discard && !fragments.material(top).encodes &&
          !fragments.copied(top) && info(fragments.trace().target).channels == 4 &&
@@ -102,7 +101,8 @@ std::vector<FactorSample> samples_from(const Comparison& comparison, const Hypot
       const auto* control = fragments.control();
       if (top.undefined || !top.distance.is_bounded() ||
           (control &&
-           !(on_edges ? control->is_drawn(seen.pixel) : control->place(seen.pixel) == Control::Place::Inside)))
+           !(on_edges ? control->is_drawn(seen.pixel)
+                      : control->place(seen.pixel) == Control::Place::Inside && !control->may_be_partial(seen.pixel))))
         continue;
       if (on_edges && fragments.group(run.layers.front()) == no_group &&
           !fit_of({fragments.material(run.layers.front()).cleared.ranges[0]}, seen.color, comparison.observed.bits, {})

@@ -38,6 +38,11 @@ class Findings(CliTest):
         self.assertEqual(self.find("when:black:two-buffers:scissor", self.write_cases(flat)),
                          [("the fog colour acts as black", ["the scissor test", "two draw buffers"])])
 
+    def test_a_colour_is_measured_on_whole_pixels_only(self):
+        for feature, what in (("sample_mask", "pixels are wrong, in no way that is known"), ("multisample", "the fog colour acts as 0.7 times what was set")):
+            case = wall("a", background=[0.2, 0.4, 0.6, 1], **{"with": [feature]})
+            self.assertEqual([found for found, _ in self.find("when:dark:samples", self.write_cases(case))], [what])
+
     def test_a_bug_takes_in_no_picture_that_another_has_spoiled(self):
         found = self.find("fogcoordd-ext-does-nothing", "--filter", "coord.negative.*", "--filter", "coord.entry.ext.*")
         self.assertEqual([what for what, _ in found], ["the absolute value of the fog coordinate was used", "fog was not applied"])
