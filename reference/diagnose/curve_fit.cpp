@@ -261,10 +261,12 @@ const std::vector<Fault>& descriptions() {
     return Fault{"wrong-curve", {}, wherever_fogged(sentence), after_factor(widen), Cause::Breadth::Description,
                  any_way};
   };
-  static const std::vector<Fault> all = {
-      described("fog is too thick, by a curve that is not known", [](Interval f) { return Interval(0, f.hi); }),
-      described("fog is too thin, by a curve that is not known", [](Interval f) { return Interval(f.lo, 1); }),
-      described(any_way, [](Interval) { return Interval(0, 1); })};
+  // A factor at a vertex may not have been clamped yet.
+  static const std::vector<Fault> all = {described("fog is too thick, by a curve that is not known",
+                                                   [](Interval f) { return Interval(std::min(f.lo, 0.0), f.hi); }),
+                                         described("fog is too thin, by a curve that is not known",
+                                                   [](Interval f) { return Interval(f.lo, std::max(f.hi, 1.0)); }),
+                                         described(any_way, [](Interval) { return Interval(0, 1); })};
   return all;
 }
 
