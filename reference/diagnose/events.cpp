@@ -35,6 +35,7 @@ Facts value_facts(const Assignment& assignment) {
   Facts facts;
   for (const double value : std::span(assignment.value).first(row.size())) {
     if (value < 0) facts |= fact("a negative value", Circumstance);
+    if (value == 0 && row.size() == 1) facts |= fact("a value of 0", Circumstance);
     if (value != std::floor(value)) facts |= fact("a fraction", Circumstance);
     if (!(std::abs(value) <= large)) facts |= fact("a huge value", Circumstance);
     if (row.kind == ValueKind::Rgba && (value < 0 || value > 1)) facts |= fact("a colour outside 0..1", Circumstance);
@@ -140,7 +141,8 @@ class Chronicler {
 
   void note(const Push& push, const Facts&) {
     Facts groups;
-    for (const auto* group : groups_in(push)) groups |= fact(std::string(group->gl_name.substr(3)));
+    for (const auto& group : push.client ? tokens::client_groups : tokens::groups)
+      if ((push.groups & group.value) == group.value) groups |= fact(std::string(group.gl_name.substr(3)));
     pushed_[push.client].push_back(groups);
     own_ |= groups | fact(push.client ? "through glPushClientAttrib" : "through glPushAttrib");
   }
