@@ -100,7 +100,7 @@ class Teller {
     const double got = values.front(), due = expected_.answers.front()[0].mid();
     for (std::size_t i = 0; i < check_.step; ++i)
       if (readings_[i].error != gl::no_error && scene_.steps[i].stated_error != gl::no_error &&
-          gave(scene_.steps[i], query.param, got))
+          gave(scene_.steps[i], query.param, got) && is_borne_out(i))
         return stored_anyway();
     const bool is_whole = query.type == QueryType::Integer || query.type == QueryType::Fixed;
     constexpr double fixed_one = 65536, largest = std::numeric_limits<std::int32_t>::max();
@@ -133,6 +133,19 @@ class Teller {
     auto cause = made(fmt::format("get-{}", info(other).name), param_words(asked) + deed, "a query" + deed);
     cause.needs |= was_set();
     return cause;
+  }
+
+  /// Another bug may leave a type or a stride that a refused glFogCoordPointer happens to give, but hardly both.
+  [[nodiscard]] bool is_borne_out(std::size_t refused) const {
+    const auto& call = scene_.steps[refused];
+    for (auto i = refused + 1; i < readings_.size() && std::holds_alternative<CoordPointer>(call.action); ++i) {
+      const auto* query = std::get_if<Query>(&scene_.steps[i].action);
+      if (!query) break;
+      if ((query->param == Param::ArrayType || query->param == Param::ArrayStride) && !readings_[i].values.empty() &&
+          !gave(call, query->param, readings_[i].values.front()))
+        return false;
+    }
+    return true;
   }
 
   [[nodiscard]] Cause stored_anyway() const {
