@@ -111,7 +111,8 @@ class Teller {
       return by_getter("get-scaled", " multiplied an enum by 65536");
     if (is_whole && kind == ValueKind::Number && std::abs(due) >= largest)
       return by_getter("get-overflow", " overflowed, where it must saturate");
-    if (is_whole && kind == ValueKind::Number && std::abs(due) - std::abs(got) == 1 && got == std::trunc(stored(query)))
+    if (is_whole && kind == ValueKind::Number && std::abs(due) - std::abs(got) == 1 &&
+        got == std::trunc(expected_.held[0]))
       return by_getter("get-truncated", " cut off the fraction, where it must round");
     const auto is_unclamped = [&](std::size_t i) {
       return (values[i] < 0 || values[i] > 1) &&
@@ -150,7 +151,7 @@ class Teller {
 
   [[nodiscard]] Cause stored_anyway() const {
     auto cause = made("stored-anyway", "a call raised the error and stored the value anyway", {});
-    cause.needs |= fact("after a refused call", Rank::Circumstance);
+    cause.needs |= after_refusal();
     return cause;
   }
 

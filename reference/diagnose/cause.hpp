@@ -57,6 +57,8 @@ struct Cause {
   std::shared_ptr<const Fault> fault = {};  ///< For a wrong law.
 
   [[nodiscard]] int fitted_numbers() const;
+  /// It says what has become of a value between its call and a query. Its variant is the parameter.
+  [[nodiscard]] bool is_changed_value() const { return id.starts_with("read-back-"); }
   [[nodiscard]] bool only_describes() const { return breadth >= Breadth::Description; }
   [[nodiscard]] bool describes_a_draw() const { return breadth == Breadth::Description && kind == Event::Kind::Draw; }
 };

@@ -7,13 +7,6 @@
 namespace fogcheck {
 namespace {
 
-Parts broken_steps(const std::vector<StepCheck>& checks) {
-  Parts steps;
-  for (const auto& check : checks)
-    if (check.grade == Grade::Fail) steps.insert(check.step);
-  return steps;
-}
-
 /// A fitted parameter is itself a little off.
 double slack_of(const Fault* fault) { return fault && fault->fitted ? code_step(8) / 2 : 0; }
 
@@ -30,6 +23,13 @@ std::size_t band_stride(const Fragments& fragments, const Candidates& laws, doub
 }
 
 }  // namespace
+
+Parts broken_steps(const std::vector<StepCheck>& checks) {
+  Parts steps;
+  for (const auto& check : checks)
+    if (check.grade == Grade::Fail) steps.insert(check.step);
+  return steps;
+}
 
 std::string sentence_of(const Fault& fault, const Trace& trace, const Chosen& batches) {
   for (const auto index : batches) {

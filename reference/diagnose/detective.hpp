@@ -67,12 +67,17 @@ class Detective {
   Choice last_choice_;
 };
 
+Parts broken_steps(const std::vector<StepCheck>& checks);
+
 /// The fault's sentence for the first of these batches that it could touch; empty if there is none.
 std::string sentence_of(const Fault& fault, const Trace& trace, const Chosen& batches);
 
 /// Mistakes in handling state: a call that had no effect or set something else, a change that came too late, a pop that
 /// did too little.
 void try_lost_state(Detective& detective, const std::vector<Event>& events);
+
+/// What has become of the values that these queries give back changed. It says nothing of the picture.
+void try_changed_values(Detective& detective, const Parts& queries);
 
 /// What each wrong error and answer shows as a fact. Returns the steps that do not just follow from an earlier one.
 Parts tell_answers(Detective& detective);

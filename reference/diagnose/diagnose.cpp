@@ -152,6 +152,21 @@ void try_pixel_causes(Detective& detective) {
   std::ranges::stable_partition(detective.causes, names_it);
 }
 
+/// The queries of which nothing more is known, and whose answer may not be what a refused call or a pop has left.
+Parts only_wrong_answers(const std::vector<Cause>& facts, const std::vector<Cause>& lost_state,
+                         const std::vector<Event>& events) {
+  const auto plain = choose(events, Event::Kind::Step, {.without = after_refusal()});
+  Parts steps;
+  for (const auto& cause : facts)
+    if (cause.id == "wrong-answer" && std::ranges::count(facts, cause.explains, &Cause::explains) == 1 &&
+        std::ranges::includes(plain, cause.at))
+      steps.insert(*cause.at.begin());
+  for (const auto& cause : lost_state)
+    if (cause.kind == Event::Kind::Restore)
+      std::erase_if(steps, [&](std::size_t step) { return cause.explains.contains(step); });
+  return steps;
+}
+
 /// The narrowest that is true comes first.
 void describe_picture(Detective& detective) {
   const auto& image = detective.observation.image;
@@ -204,8 +219,11 @@ Diagnosis diagnose(const Reference& reference, const Observation& observation, c
   auto facts = std::exchange(detective.causes, {});
   const bool is_pictured = detective.wrong.contains(picture_part) && judgement.outside_fog.empty();
   try {
-    if (judgement.outside_fog.empty())
-      try_lost_state(detective, events_of(reference.the_case().scene, reference.trace()));
+    if (judgement.outside_fog.empty()) {
+      const auto events = events_of(reference.the_case().scene, reference.trace());
+      try_lost_state(detective, events);
+      try_changed_values(detective, only_wrong_answers(facts, detective.causes, events));
+    }
     if (is_pictured) try_pixel_causes(detective);
     if (is_pictured && steps_hold) describe_picture(detective);
   } catch (const OutOfTime&) {

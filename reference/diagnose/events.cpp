@@ -71,9 +71,8 @@ class Chronicler {
       for (; batch_ < trace_.batches.size() && trace_.batches[batch_].step == step_; ++batch_) note_draw();
       events_.push_back({Kind::Step, step_, own_});
       if (step.stated_error == gl::no_error) continue;
-      const auto refusal = fact("after a refused call", Circumstance);
-      before_ |= refusal;
-      for (const auto param : std::exchange(assigned_, {})) history_[param] |= refusal;
+      before_ |= after_refusal();
+      for (const auto param : std::exchange(assigned_, {})) history_[param] |= after_refusal();
     }
     // Nearly every case that draws sets fog's state, so the usual ways of doing that tell nothing of it.
     Event whole;
@@ -224,6 +223,11 @@ Facts shared_facts(const std::vector<Event>& events, Event::Kind kind, const Cho
   return shared.value_or(Facts());
 }
 
+std::optional<Param> asked_at(const Scene& scene, std::size_t step) {
+  const auto* query = std::get_if<Query>(&scene.steps[step].action);
+  return query ? std::optional(query->param) : std::nullopt;
+}
+
 std::string param_words(Param param) {
   const auto name = info(param).gl_name;
   return param == Param::Enabled   ? "the FOG enable"
@@ -252,6 +256,7 @@ std::string getter_name(const Query& query) {
   return query.param == Param::ArrayPointer ? "glGetPointerv" : names[static_cast<std::size_t>(query.type)];
 }
 
+Facts after_refusal() { return fact("after a refused call", Circumstance); }
 Facts is_fogged() { return fact("fogged", Hidden); }
 Facts was_set() { return fact("was set", Hidden); }
 Facts is_query() { return fact("query", Hidden); }

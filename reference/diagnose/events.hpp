@@ -45,6 +45,9 @@ void for_each_assignment(Steps& steps, const Visit& visit) {
   });
 }
 
+/// None if the step is no query.
+std::optional<Param> asked_at(const Scene& scene, std::size_t step);
+
 /// Such as FOG_START.
 std::string param_words(Param param);
 /// The GL function that makes an assignment to fog's state.
@@ -57,6 +60,7 @@ Facts is_query();
 Facts was_set();  ///< Of a query's parameter.
 Facts is_due(const Step& step, int error);
 
+Facts after_refusal();
 Facts stages_after_fog();
 Facts reads_fog_state();
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "reference/judge/compare.hpp"
 
 namespace fogcheck {
@@ -15,7 +17,41 @@ std::size_t symptom_count(const Docket& docket, const Lead& lead) {
              : docket.trials[lead.trial]->diagnosis.symptoms.size();
 }
 
-bool is_named(const Cause& cause) { return !cause.fitted && cause.predict && cause.breadth != Cause::Breadth::Symptom; }
+bool is_named(const Cause& cause) {
+  return !cause.fitted && cause.predict && cause.breadth != Cause::Breadth::Symptom && !cause.is_changed_value();
+}
+
+const Vec4& held_at(const Docket& docket, const Lead& query) {
+  return docket.trials[query.trial]->trace().expectations[*query.cause.at.begin()].held;
+}
+
+/// Some number can be fitted to any one value, so that must be seen with several.
+bool shows_a_change(const Docket& docket, const std::vector<const Lead*>& leads) {
+  const auto& cause = leads.front()->cause;
+  std::set<Vec4> held;
+  for (const auto* lead : leads) held.insert(held_at(docket, *lead));
+  return (cause.fitted ? held.size() : leads.size()) > 1;
+}
+
+/// A value that went elsewhere is told from one that was lost only by what is found there.
+bool shows_where_it_went(const Docket& docket, const Lead& lead) {
+  return std::ranges::none_of(docket.trials[lead.trial]->diagnosis.causes, [&](const Cause& other) {
+    return other.id == "ignored" && std::ranges::includes(other.explains, lead.cause.explains);
+  });
+}
+
+/// Of those that read back wrongly under the conditions. Most cases set the same few, so each value counts once.
+bool changes_most_values(const Docket& docket, const Cause& cause, const When& when) {
+  std::map<Vec4, bool> is_predicted;
+  for (const auto& lead : docket.leads) {
+    if (lead.cause.id != "wrong-answer" || !includes(lead.facts, cause.needs) || !when.holds(lead.facts) ||
+        !docket.is_wanted(lead))
+      continue;
+    auto& fits = is_predicted[held_at(docket, lead)];
+    fits = fits || docket.trials[lead.trial]->bearing_on(cause, lead.cause.at, {}) == Trial::Bearing::Supports;
+  }
+  return 4 * std::ranges::count(is_predicted | std::views::values, true) >= 3 * std::ssize(is_predicted);
+}
 
 bool shows_enough(const Docket& docket, const std::vector<const Lead*>& leads) {
   std::set<int> symptoms;
@@ -136,6 +172,10 @@ std::optional<Cause> description_of(const Docket& docket, const std::vector<cons
 }
 
 bool is_convincing(const Docket& docket, const std::vector<const Lead*>& leads) {
+  if (leads.front()->cause.is_changed_value()) return shows_a_change(docket, leads);
+  if (leads.front()->cause.id.starts_with("went-to-") &&
+      std::ranges::none_of(leads, [&](const Lead* lead) { return shows_where_it_went(docket, *lead); }))
+    return false;
   // Any wrong colour is a fixed one, where only one was set.
   const auto set_color = [&](const Lead* lead) {
     const auto& color = docket.trials[lead->trial]->trace().batches[*lead->cause.at.begin()].state.params[Param::Color];
@@ -166,6 +206,7 @@ bool has_no_rival(const Docket& docket, const std::vector<const Lead*>& leads) {
 
 bool accounts_for_enough(const Docket& docket, const Cause& cause, const When& when, std::size_t fitting) {
   constexpr std::size_t least_share = 3, sample_size = 8, rare = 20;
+  if (cause.is_changed_value()) return changes_most_values(docket, cause, when);
   if (!cause.fault) return true;
   const auto touched = docket.touched_by(*cause.fault, when);
   if (least_share * fitting >= touched.size()) return true;

@@ -18,6 +18,9 @@ using Eligibility = bool (*)(const Docket&, const Leads&);
 /// fitted.
 constexpr double cost_of_a_fit = 0.22;
 
+/// A changed value names its parameter, which for lost state is a condition. Where both fit, lost state says more.
+constexpr double cost_of_a_change = 0.5;
+
 /// Conditions that are picked to fit a mere description are believed only if they are few.
 constexpr std::size_t most_described_conditions = 3;
 
@@ -27,7 +30,8 @@ std::string what_of(const Bug& bug) {
   const auto is_own = [&](const Bug::Member& member) {
     return member.cause.sentence == cause.sentence || member.cause.sentence == cause.general;
   };
-  if (cause.general.empty() || std::ranges::all_of(bug.members, is_own)) return cause.sentence;
+  if (cause.general.empty() || cause.is_changed_value() || std::ranges::all_of(bug.members, is_own))
+    return cause.sentence;
   return cause.id == "wrong-answer" ? cause.general + ", as in: " + cause.sentence : cause.general;
 }
 
@@ -109,7 +113,8 @@ class Finder {
       // A half cause leaves the whole curve free.
       const double fits = cause.fitted_numbers() + 3 * halves / static_cast<double>(leads.size());
       const double bonus = (*leads.front()->cause.explains.begin() != picture_part ? fact_first : 0) -
-                           cost_of_a_fit * fits - cost_of_rank * static_cast<double>(leads.front()->rank);
+                           (cause.is_changed_value() ? cost_of_a_change : 0) - cost_of_a_fit * fits -
+                           cost_of_rank * static_cast<double>(leads.front()->rank);
       entries.push_back({&candidate, std::move(leads), bonus});
     }
     std::ranges::stable_sort(entries, std::greater(), &Entry::bound);
@@ -280,14 +285,24 @@ class Finder {
     add(std::move(bug), *proposal.candidate, proposal.leads);
   }
 
-  /// One bug for all that are left, with the conditions that they happen to share.
+  /// Wrong answers are kept apart by parameter, or a known one would hide a new one.
   void lump(Candidate& candidate) {
-    const auto leads = candidate.wanted(docket_);
-    if (leads.empty()) return;
-    Bug bug{.cause = candidate.cause, .is_exact = candidate.cause.breadth == Cause::Breadth::Plain};
+    std::map<std::optional<Param>, Leads> groups;
+    for (const auto* lead : candidate.wanted(docket_))
+      groups[lead->cause.id == "wrong-answer"
+                 ? asked_at(docket_.trials[lead->trial]->the_case.scene, *lead->cause.at.begin())
+                 : std::nullopt]
+          .push_back(lead);
+    for (const auto& [param, leads] : groups) lump(candidate, leads, param ? fact(param_words(*param)) : Facts());
+  }
+
+  /// One bug for them all, with the conditions that they happen to share.
+  void lump(Candidate& candidate, const Leads& leads, const Facts& known) {
+    Bug bug{.cause = candidate.cause, .when = {known}, .is_exact = candidate.cause.breadth == Cause::Breadth::Plain};
     auto shared = ~Facts();
     for (const auto* lead : leads) shared &= lead->facts;
     auto refuters = candidate.objections.refuters;
+    std::erase_if(refuters, [&](const Facts& facts) { return !includes(facts, known); });
     while (!bug.is_exact && leads.size() > most_described_conditions && bug.when.size() < most_described_conditions) {
       const auto shut_out = [&](std::size_t bit) {
         const auto [words, rank] = fact_info(bit);

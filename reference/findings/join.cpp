@@ -30,6 +30,8 @@ void join_pieces(Bug& bug, std::span<Bug> others) {
   const bool is_of_calls = bug.cause.kind == Event::Kind::Step || bug.cause.kind == Event::Kind::Assignment;
   const std::ptrdiff_t least_others = is_of_calls ? 1 : 2;
   const auto is_piece = [&](const Bug& other, std::size_t bit) {
+    // Wrong answers that are only left over may be any bug's.
+    if (other.cause.id == "wrong-answer" && !other.is_exact) return false;
     return !other.members.empty() && (is_of_calls ? other.cause.id == bug.cause.id : other.what == bug.what) &&
            other.when.with[bit];
   };
@@ -70,6 +72,34 @@ void join_same_facts(Bug& bug, std::span<Bug> others) {
     if (!bug.cause.id.starts_with("get-") || other.members.empty() || other.what != bug.what) continue;
     take_piece(bug, other);
   }
+}
+
+/// So is one change to a value, or to several under the same conditions.
+void join_same_changes(Bug& bug, std::span<Bug> others) {
+  for (auto& other : others) {
+    if (!bug.cause.is_changed_value() || other.members.empty() || !same_cause(bug.cause, other.cause)) continue;
+    if (other.cause.variant == bug.cause.variant) {
+      take_piece(bug, other);
+    } else if (other.when.with == bug.when.with && other.when.without == bug.when.without) {
+      bug.what += ", and " + other.what;
+      take_members(bug, other);
+    }
+  }
+}
+
+/// A change seldom predicts every answer that it spoils, such as one that was rounded as it was set.
+void join_stray_answers(Bug& bug, std::span<Bug> others, const std::vector<std::shared_ptr<Trial>>& trials) {
+  constexpr std::size_t cases_per_stray = 3;
+  const auto is_touched = [&](const Bug::Member& member) {
+    return member.cause.id == "wrong-answer" &&
+           includes(shared_facts(trials[member.trial]->events(), Event::Kind::Step, member.cause.at),
+                    bug.cause.needs | bug.when.with);
+  };
+  for (auto& other : others)
+    if (bug.cause.is_changed_value() && !other.is_exact &&
+        cases_per_stray * other.members.size() <= bug.members.size() && other.cause.id == "wrong-answer" &&
+        std::ranges::all_of(other.members, is_touched))
+      take_members(bug, other);
 }
 
 /// What is left of an observation, with no conditions of its own, belongs to the bug whose features it has.
@@ -166,9 +196,11 @@ void join_related(std::vector<Bug>& bugs, const std::vector<std::shared_ptr<Tria
   for (std::size_t i = 0; i < bugs.size(); ++i) {
     if (bugs[i].members.empty()) continue;
     join_kin(bugs[i], std::span(bugs).subspan(i + 1));
+    join_same_changes(bugs[i], std::span(bugs).subspan(i + 1));
     join_pieces(bugs[i], std::span(bugs).subspan(i + 1));
     join_same_facts(bugs[i], std::span(bugs).subspan(i + 1));
   }
+  for (auto& bug : bugs) join_stray_answers(bug, bugs, trials);
   for (auto& bug : bugs) join_leftovers(bug, bugs, trials);
   for (auto& bug : bugs) join_missed_errors(bug, bugs, trials);
   for (auto& bug : bugs) join_consequences(bug, bugs, trials);

@@ -4,8 +4,8 @@
 
 namespace fogcheck {
 
-/// Asks the driver for its state after a few wrong pictures. If a known wrong answer predicts them, they are that
-/// bug's.
+/// Asks the driver for its state after each bug's smallest picture. If another bug's wrong answers predict that, the
+/// two are one.
 void join_wrong_state(std::vector<Bug>& bugs, const std::vector<std::shared_ptr<Trial>>& trials, const DrawTrial& draw);
 
 }  // namespace fogcheck

@@ -143,6 +143,7 @@ class Machine {
     visible.set(Param::Coord, current_coord());
     expected_.answers = allowed_answers(query, visible, *raster_, trace_.target);
     expected_.answer_size = info(query.param).size();
+    expected_.held = visible[query.param];
     expected_.undefined =
         expected_.answers.front().front().width() == infinity && expected_.answers.front().front().lo < 0;
   }

@@ -56,6 +56,7 @@ struct Expectation {
   std::vector<int> warned_errors;   ///< Against a reading of the specification, and not against its words.
   std::vector<ColorRange> answers;  ///< For a query: the values must lie within one of these.
   std::size_t answer_size = 0;
+  Vec4 held = {};  ///< What the queried parameter was set to.
   bool undefined = false;
 };
 

@@ -72,6 +72,26 @@ class Findings(CliTest):
         self.assertEqual(len(found), 1, found)
         self.assertIn("error.no-effect.density", self.results()["findings"][0]["cases"])
 
+    def test_a_value_that_is_kept_wrongly_is_one_bug_in_queries_and_pictures(self):
+        cases = "--filter", "state.get.*.float", "--filter", "state.set.queried.*", "--filter", "state.color.[ai]*", "--filter", "eq.ramp.*", "--filter", "eq.negative.*"
+        for behaviour, what in (("start-kept-absolute", "FOG_START reads back as its absolute value, and is drawn so"),
+                                ("color-kept-as-bgr", "FOG_COLOR reads back as (b, g, r, a), and is drawn so"),
+                                ("start-kept-as-end", "start and end were swapped, in queries too")):
+            self.assertEqual(self.find(behaviour, *cases), [(what, [])])
+
+    def test_a_wrong_query_takes_in_no_picture_and_is_no_initial_value(self):
+        found = self.find("get-negates-end,when:dark", "--filter", "state.*.end.*", "--filter", "state.initial.p*", "--filter", "eq.ramp.*")
+        self.assertCountEqual(found, [("FOG_END reads back negated", ["through glGetFloatv"]), ("the fog colour acts as 0.7 times what was set", [])])
+
+    def test_a_wrong_answer_does_not_hide_behind_one_for_another_parameter(self):
+        self.find("end-negated-in-lists", "--filter", "state.set.rounded-enum.below", "--filter", "list.*", "--exclude", "list.*distance*")
+        mesa, = (one for one in self.results()["findings"] if "state.set.rounded-enum.below" in one["cases"])
+        self.assertEqual(mesa["cases"], ["state.set.rounded-enum.below"])
+
+    def test_a_push_of_all_groups_is_a_push_of_each(self):
+        found = self.find("push-drops-fog-bit", "--filter", "state.group.[dme]*", "--exclude", "*distance")
+        self.assertEqual(found, [("glPopAttrib did not restore fog's state", ["FOG_BIT", "after a pop"])])
+
     def test_no_picture_is_named_in_company_too(self):
         found = self.find("when:nothing:scissor", self.write_cases(wall("a", **COMPANY)))
         self.assertEqual([what for what, _ in found], ["nothing was drawn"])

@@ -104,6 +104,40 @@ std::vector<Behaviour> setting_faults() {
       })};
 }
 
+Behaviour kept_as(const char* name, GLenum param, double (*change)(double)) {
+  return on_fog(name, [=](FogCall& call) {
+    if (call.name == param) call.values[0] = change(call.values[0]);
+  });
+}
+
+std::vector<Behaviour> changing_faults() {
+  return {kept_as("density-kept-below-1", GL_FOG_DENSITY, [](double value) { return std::min(value, 1.0); }),
+          kept_as("start-kept-absolute", GL_FOG_START, [](double value) { return std::abs(value); }),
+          kept_as("exp2-kept-as-exp", GL_FOG_MODE, [](double value) { return value == GL_EXP2 ? GL_EXP : value; }),
+          on_fog("color-kept-as-bgr",
+                 [](FogCall& call) {
+                   if (call.name == GL_FOG_COLOR) std::swap(call.values[0], call.values[2]);
+                 }),
+          on_fog("start-kept-as-end",
+                 [](FogCall& call) {
+                   if (call.name == GL_FOG_START || call.name == GL_FOG_END)
+                     call.name = GL_FOG_START + GL_FOG_END - call.name;
+                 }),
+          on_fog("end-negated-in-lists",
+                 [](FogCall& call) {
+                   if (call.name == GL_FOG_END && is_compiling()) call.values[0] *= -1;
+                 }),
+          hooked("get-negates-end",
+                 [] {
+                   HOOK(glGetFloatv, [](GLenum name, GLfloat* values) {
+                     REAL(glGetFloatv)(name, values);
+                     if (name == GL_FOG_END) *values *= -1;
+                   });
+                 }),
+          hooked("push-drops-fog-bit",
+                 [] { HOOK(glPushAttrib, [](GLbitfield mask) { REAL(glPushAttrib)(mask & ~GL_FOG_BIT); }); })};
+}
+
 std::vector<Behaviour> keeping_faults() {
   return {initially("initial-mode-linear", GL_FOG_MODE, GL_LINEAR),
           initially("initial-density-0", GL_FOG_DENSITY, 0),
@@ -191,7 +225,7 @@ std::vector<Behaviour> coordinate_faults() {
 
 std::vector<Behaviour> state_faults() {
   std::vector<Behaviour> all;
-  for (const auto& some : {setting_faults(), keeping_faults(), coordinate_faults()})
+  for (const auto& some : {setting_faults(), keeping_faults(), coordinate_faults(), changing_faults()})
     all.insert(all.end(), some.begin(), some.end());
   return all;
 }
