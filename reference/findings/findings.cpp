@@ -12,7 +12,14 @@ namespace fogcheck {
 namespace {
 
 using Leads = std::vector<const Lead*>;
-using Eligibility = bool (*)(const Docket&, const Leads&);
+
+/// Why a cause is believed.
+enum class Ground : std::uint8_t { Convincing, NoRival, FurtherScenes };
+
+bool stands_on(Ground ground, const Docket& docket, const Leads& leads) {
+  if (ground == Ground::Convincing) return is_convincing(docket, leads);
+  return ground == Ground::NoRival ? has_no_rival(docket, leads) : can_be_confirmed(docket, leads);
+}
 
 /// A fitted cause bends to the data, so it must explain about a quarter more than a named one for each number that is
 /// fitted.
@@ -46,7 +53,7 @@ class Finder {
     gather_new();
     for (std::size_t i = 0; i < candidates_.size(); ++i)
       if (candidates_[i].cause.breadth == Cause::Breadth::Plain) lump(candidates_[i]);
-    while (take_best(is_convincing) || take_best(has_no_rival) || take_on_trial()) continue;
+    while (take_best(Ground::Convincing) || take_best(Ground::NoRival) || take_on_trial()) continue;
     for (std::size_t i = 0; i < candidates_.size(); ++i) take_inexact_fact(candidates_[i]);
     merge_twins(docket_, doubted_);
     docket_.dissolve_redundant();
@@ -92,7 +99,7 @@ class Finder {
     return other && (!best || other->separation.score > best->separation.score) ? other : best;
   }
 
-  bool take_best(Eligibility is_eligible) {
+  bool take_best(Ground ground) {
     struct Entry {
       Candidate* candidate;
       Leads leads;
@@ -104,7 +111,7 @@ class Finder {
     for (auto& candidate : candidates_) {
       auto leads = candidate.cause.only_describes() ? Leads() : candidate.wanted(docket_);
       candidate.centre_on(leads);
-      if (leads.empty() || given_up_[{&candidate, is_eligible}] == leads.size() || !is_eligible(docket_, leads))
+      if (leads.empty() || given_up_[{&candidate, ground}] == leads.size() || !stands_on(ground, docket_, leads))
         continue;
       // What the driver answered is a fact, and so goes before what is inferred from pictures.
       const auto& cause = candidate.cause;
@@ -125,21 +132,21 @@ class Finder {
       const auto proposal = propose(*entry.candidate, entry.leads);
       const double score = proposal ? proposal->separation.score + entry.bonus + purity(*proposal) : 0;
       if (proposal && score <= best_score) continue;
-      if (!proposal || !is_borne_out(*proposal, is_eligible)) {
-        given_up_[{entry.candidate, is_eligible}] = entry.leads.size();
+      if (!proposal || !is_borne_out(*proposal, ground)) {
+        given_up_[{entry.candidate, ground}] = entry.leads.size();
         continue;
       }
       best = proposal;
       best_score = score;
     }
-    if (best) accept(*best, is_eligible == can_be_confirmed);
+    if (best) accept(*best, ground == Ground::FurtherScenes);
     return best.has_value();
   }
 
   /// What the run alone cannot bear out, further scenes may.
   bool take_on_trial() {
     constexpr int most_tries = 12;
-    return draw_ && tries_on_trial_++ < most_tries && take_best(can_be_confirmed);
+    return draw_ && tries_on_trial_++ < most_tries && take_best(Ground::FurtherScenes);
   }
 
   /// Another bug can undo a mistake in state, and so leave no conditions that tell its failures from its passes.
@@ -188,19 +195,19 @@ class Finder {
     return weight * std::log(static_cast<double>(fitting) / static_cast<double>(touched));
   }
 
-  bool is_borne_out(const Proposal& proposal, Eligibility is_eligible) const {
+  bool is_borne_out(const Proposal& proposal, Ground ground) const {
     const auto& when = proposal.separation.when;
     const auto own = meeting(when, proposal.leads);
     // Enough conditions can be found to fit any one case.
     const bool is_contrived =
-        when.size() > (is_eligible == has_no_rival
+        when.size() > (ground == Ground::NoRival
                            ? 1
                            : own.size() + (proposal.candidate->cause.breadth == Cause::Breadth::Symptom ? 2 : 1));
     // Among many pictures that one bug spoils in ways that it does not predict, a few fit something else by chance.
     const auto is_stray = [&](const Lead* lead) {
-      return is_eligible != can_be_confirmed && lead->given.empty() && docket_.host_of(lead->trial, own.size());
+      return ground != Ground::FurtherScenes && lead->given.empty() && docket_.host_of(lead->trial, own.size());
     };
-    return !is_contrived && !std::ranges::all_of(own, is_stray) && is_eligible(docket_, own) &&
+    return !is_contrived && !std::ranges::all_of(own, is_stray) && stands_on(ground, docket_, own) &&
            accounts_for_enough(docket_, proposal.candidate->cause, when, own.size());
   }
 
@@ -345,7 +352,7 @@ class Finder {
   std::size_t gathered_ = 0;
   int tries_on_trial_ = 0;
   Doubts doubted_;
-  std::map<std::pair<const Candidate*, Eligibility>, std::size_t> given_up_;  ///< With so many leads left.
+  std::map<std::pair<const Candidate*, Ground>, std::size_t> given_up_;  ///< With so many leads left.
 };
 
 }  // namespace
