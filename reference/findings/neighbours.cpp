@@ -13,6 +13,12 @@ namespace {
 
 constexpr int most_siblings = 3;
 
+bool is_small(const Case& one) {
+  constexpr std::size_t most_json_bytes = 20'000;
+  constexpr int most_pixels = 256 * 256;
+  return one.json.size() <= most_json_bytes && one.scene.width * one.scene.height <= most_pixels;
+}
+
 Facts facts_of_draw(const ConditionSet& conditions) {
   if (conditions.empty()) return {};
   const auto scene = combination_case(conditions).scene;
@@ -39,9 +45,7 @@ ConditionSet conditions_giving(std::size_t bit) {
 }  // namespace
 
 Json editable_json(const Case& one) {
-  constexpr std::size_t most_json_bytes = 20'000;
-  constexpr int most_pixels = 256 * 256;
-  if (one.json.size() > most_json_bytes || one.scene.width * one.scene.height > most_pixels) return nullptr;
+  if (!is_small(one)) return nullptr;
   auto json = Json::parse(one.json);
   for (const auto* key : {"expect", "description", "repeat"}) json.erase(key);
   return json;
@@ -80,10 +84,13 @@ std::vector<Case> in_other_forms(const Case& start) {
     const auto& feature = info(start.scene.company[i]);
     int siblings = 0;
     for (const auto& row : all_company()) {
-      if (&row == &feature || row.family != feature.family || siblings++ >= most_siblings) continue;
+      if (&row == &feature || row.family != feature.family || siblings == most_siblings) continue;
       auto changed = json;
       std::ranges::replace(changed["with"], Json(feature.name), Json(row.name));
-      if (auto made = valid_case(changed)) cases.push_back(*std::move(made));
+      auto made = valid_case(changed);
+      if (!made) continue;
+      cases.push_back(*std::move(made));
+      ++siblings;
     }
   }
   if (!json.contains("fog")) return cases;
@@ -104,7 +111,7 @@ std::vector<Case> with_other_numbers(const Case& start) {
                                    {0.6, 1.3, 1.5, {0.5, 0.1, 0.9, 0.2}},
                                    {1.2, 1.9, 0.62, {0.1, 0.3, 0.9, 0.6}}};
   std::vector<Case> cases;
-  if (editable_json(start).is_null()) return cases;
+  if (!is_small(start)) return cases;
   for (const auto& change : changes) {
     auto scene = start.scene;
     // A case may lean on an initial value.
