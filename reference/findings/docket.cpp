@@ -215,6 +215,17 @@ Docket::Settlement Docket::settle(std::size_t index) const {
   return settlement;
 }
 
+bool Docket::acts_where_wrong(std::size_t bug, std::size_t trial, const Chosen& chosen) const {
+  const auto& fault = *bugs[bug].cause.fault;
+  const auto [known, is_new] = acting_.try_emplace({bug, trial, chosen}, false);
+  auto& acts = known->second;
+  if (!is_new) return acts;
+  acts = !sentence_of(fault, trials[trial]->trace(), chosen).empty();
+  if (acts)
+    trials[trial]->investigate({}, [&](Detective& detective) { acts = detective.acts_where_wrong(fault, chosen); });
+  return acts;
+}
+
 std::optional<std::size_t> Docket::host_of(std::size_t trial, std::size_t strays) const {
   constexpr std::size_t cases_per_stray = 3;
   if (!lacks_cause(trial, picture_part) || !trials[trial]->is_picture_wrong() ||
@@ -233,12 +244,7 @@ std::optional<std::size_t> Docket::host_of(std::size_t trial, std::size_t strays
     const bool shows_state =
         !events_for(*trials[trial], bug.cause, {bug.when.with | reads_fog_state(), bug.when.without}).empty();
     bool acts = !chosen.empty();
-    if (acts && bug.cause.fault && !shows_state) {
-      acts = !sentence_of(*bug.cause.fault, trials[trial]->trace(), chosen).empty();
-      if (acts)
-        trials[trial]->investigate(
-            {}, [&](Detective& detective) { acts = detective.acts_where_wrong(*bug.cause.fault, chosen); });
-    }
+    if (acts && bug.cause.fault && !shows_state) acts = acts_where_wrong(i, trial, chosen);
     if (acts) host = i;
   }
   return host;

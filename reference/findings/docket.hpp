@@ -95,11 +95,14 @@ class Docket {
   bool find_refuters(const Cause& cause, const When& when, std::size_t allowed, Objections& objections) const;
   [[nodiscard]] std::vector<std::size_t> needed_beside(const Lead& lead) const;
   [[nodiscard]] Settlement settle(std::size_t trial) const;
+  [[nodiscard]] bool acts_where_wrong(std::size_t bug, std::size_t trial, const Chosen& chosen) const;
   void absorb_near_misses();
   void open_leads(std::size_t trial, const Diagnosis& diagnosis, const std::vector<std::size_t>& given);
   void claim(std::size_t bug, std::size_t trial, const Cause& cause, const Parts& parts);
 
   std::vector<File> files_;
+  /// Each answer of acts_where_wrong() costs a rasterisation.
+  mutable std::map<std::tuple<std::size_t, std::size_t, Chosen>, bool> acting_;
 };
 
 /// The events at which the cause could show, under these conditions.
