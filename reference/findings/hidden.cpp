@@ -1,6 +1,7 @@
 #include "reference/findings/hidden.hpp"
 
 #include "cases/generate/combinations.hpp"
+#include "reference/findings/join.hpp"
 #include "reference/findings/neighbours.hpp"
 
 namespace fogcheck {
@@ -89,10 +90,9 @@ std::vector<Bug> hidden_bugs(const Docket& docket, const DrawTrial& draw, const 
   for (auto& bug : bugs) {
     bug.is_hidden = true;
     if (!bug.smallest) bug.smallest = trials[bug.members.front().trial];
-    for (auto& member : std::exchange(bug.members, {})) {
-      member.trial = stand_ins[member.trial].replaced;
-      if (std::ranges::count(bug.members, member.trial, &Bug::Member::trial) == 0) bug.members.push_back(member);
-    }
+    Bug replaced{.members = std::exchange(bug.members, {})};
+    for (auto& member : replaced.members) member.trial = stand_ins[member.trial].replaced;
+    take_members(bug, replaced);
   }
   return bugs;
 }
