@@ -136,8 +136,11 @@ void join_lookalikes(Bug& unnamed, std::span<Bug> others, const std::vector<std:
     // Some values take any wrong curve to no fog or to full fog.
     const bool is_extreme = cause.breadth == Cause::Breadth::Symptom && other.when.with.any() &&
                             std::ranges::all_of(bits_of(other.when.with), is_circumstance);
-    const bool is_doubtful = cause.fitted || cause.breadth == Cause::Breadth::Curve || !cause.predict ||
-                             other.when.size() >= contrived || is_extreme;
+    // A colour that so many pictures share, and that held with other numbers, is no chance.
+    const bool is_firm_color =
+        cause.fault && cause.fault->recolor && other.smallest && other.members.size() >= widespread;
+    const bool is_doubtful = (cause.fitted && !is_firm_color) || cause.breadth == Cause::Breadth::Curve ||
+                             !cause.predict || other.when.size() >= contrived || is_extreme;
     if (&other == &unnamed || other.members.empty() || !is_of_pictures(other) || !is_doubtful ||
         other.members.size() > contrived * unnamed.members.size() || !std::ranges::all_of(other.members, is_within))
       continue;
