@@ -272,6 +272,7 @@ void Docket::absorb_strays() {
   for (std::size_t bug = 0; bug < bugs.size(); ++bug) {
     const auto& cause = bugs[bug].cause;
     if (cause.kind != Event::Kind::Assignment && cause.kind != Event::Kind::Restore && cause.kin != "stale") continue;
+    if (!cause.predict) continue;
     for (std::size_t i = 0; i < trials.size(); ++i) {
       const auto chosen = lacks_cause(i, picture_part) && trials[i]->is_picture_wrong()
                               ? events_for(*trials[i], cause, bugs[bug].when)
@@ -303,8 +304,15 @@ void Docket::dissolve_redundant() {
       const auto& own = bugs[large];
       const auto is_predicted = [&](const Bug::Member& member) {
         const auto& trial = *trials[member.trial];
+        auto others = laws_for(trial);
+        std::erase_if(others, [&](std::size_t law) { return law == large || law == small; });
+        const auto predicts_beside = [&](const std::vector<Applied>& given) {
+          return trial.bearing_on(own.cause, events_for(trial, own.cause, own.when), given) == Trial::Bearing::Supports;
+        };
+        // A mistake in state is found beside a wrong law, but before a second one.
         return member.cause.explains == Parts{picture_part} &&
-               trial.bearing_on(own.cause, events_for(trial, own.cause, own.when), {}) == Trial::Bearing::Supports;
+               (predicts_beside({}) ||
+                (!bugs[small].cause.fault && !others.empty() && predicts_beside(applied(trial, others))));
       };
       if (!own.cause.predict || own.members.size() <= bugs[small].members.size() ||
           !std::ranges::all_of(bugs[small].members, is_predicted))
