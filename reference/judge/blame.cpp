@@ -75,6 +75,16 @@ bool would_show_a_fault(const Reference& reference, const Image& image, const Ju
          (!control || std::ranges::all_of(counts, [&](const Count& c) { return c.reached == 0 || tells(c); }));
 }
 
+void allow_any_factor(Law& law) {
+  law.factor = [](const FogCurve&, const Site&, Interval) { return Interval(0, 1); };
+}
+
+void allow_any_color(Law& law) {
+  law.mix = [](ColorRange& color, Interval factor, const Color&) {
+    for (std::size_t i = 0; i < 3; ++i) color[i] = hull(blend(factor, color[i], 0), blend(factor, color[i], 1));
+  };
+}
+
 class Arbiter {
  public:
   Arbiter(const Case& the_case, const Driver& driver, const Observation& observation, const JudgeOptions& options,
@@ -183,24 +193,38 @@ class Arbiter {
     return Reference(variant, driver_, image.bits, options_, {.mask = mask_}).judge(image).grade != Grade::Fail;
   }
 
-  /// As when fog is always on, or never switches off.
-  [[nodiscard]] bool looks_fogged() const {
-    auto scene = always_fogged(control_of(case_.scene));
-    return fits(always_fogged(case_.scene), observed_control_.image) ||
-           (!has_programs(scene) && fits(std::move(scene), observed_control_.image));
+  /// What the control shows if fog is always on, or never switches off.
+  [[nodiscard]] std::vector<Scene> fogged_controls() const {
+    std::vector<Scene> scenes = {always_fogged(case_.scene)};
+    if (!has_programs(case_.scene)) scenes.push_back(always_fogged(control_of(case_.scene)));
+    return scenes;
   }
 
-  /// As when fog is always on, and wrong too. Such a control would hide what is wrong with it.
+  [[nodiscard]] bool looks_fogged() const {
+    return std::ranges::any_of(fogged_controls(),
+                               [&](const Scene& scene) { return fits(scene, observed_control_.image); });
+  }
+
+  [[nodiscard]] bool looks_fogged(void (*loosen)(Law&)) const {
+    return std::ranges::any_of(fogged_controls(), [&](const Scene& scene) {
+      const Case variant{.tolerance = case_.tolerance, .scene = scene};
+      const Reference reference(variant, driver_, observed_control_.image.bits, options_, {.mask = mask_});
+      auto laws = reference.legal();
+      for (auto& law : std::views::join(laws.laws)) {
+        loosen(law);
+        law.has_lanes = false;
+      }
+      auto witnesses = first_witnesses(reference.fragments());
+      return Search(reference.comparison(observed_control_.image), laws, &witnesses).find_any().has_value();
+    });
+  }
+
+  /// As when fog is always on, and its curve or its colour is wrong too. Such a control would hide what is wrong with
+  /// it.
   [[nodiscard]] bool has_some_fog() const {
-    const Case variant{.tolerance = case_.tolerance, .scene = always_fogged(case_.scene)};
-    const Reference reference(variant, driver_, observed_control_.image.bits, options_, {.mask = mask_});
-    auto laws = reference.legal();
-    for (auto& law : std::views::join(laws.laws)) {
-      law.factor = [](const FogCurve&, const Site&, Interval) { return Interval(0, 1); };
-      law.has_lanes = false;
-    }
-    auto witnesses = first_witnesses(reference.fragments());
-    return Search(reference.comparison(observed_control_.image), laws, &witnesses).find_any().has_value();
+    // Thick fog of any colour fits any picture, so the switch must also have made no difference.
+    return looks_fogged(allow_any_factor) ||
+           (observed_control_.image.bytes == observation_.image.bytes && looks_fogged(allow_any_color));
   }
 
   static bool has_programs(const Scene& scene) {

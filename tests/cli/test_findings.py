@@ -53,6 +53,15 @@ class Findings(CliTest):
         found = self.find("when:always-on", "--filter", "raster.fogged.from-behind.*")
         self.assertEqual(found, [("bitmaps and pixel rectangles were fogged as if at distance 0", [])])
 
+    def test_a_control_with_fog_of_a_wrong_colour_does_not_either(self):
+        found = self.find("when:always-on+dark", "--filter", "eq.ramp.*")
+        self.assertEqual(found, [("the fog colour acts as 0.7 times what was set", [])])
+
+    def test_a_lost_disable_goes_to_fog_that_is_never_off(self):
+        found = self.find("when:always-on+nearer", "--filter", "eq.ramp.*", "--filter", "with.[0-2]*", "--filter", "sequence.change.disable.*")
+        self.assertCountEqual([what for what, _ in found][:2], ["the distance acts as 0.85 times what it is", "fog was applied while it was disabled"])
+        self.assertNotIn("between draws", self.text)
+
     def test_a_wrong_colour_and_a_wrong_curve_in_every_case_are_two_bugs(self):
         found = self.find("when:pale+nearer", "--filter", "distance.off-axis.*", "--filter", "eq.ramp.*", "--filter", "eq.fine.*")
         self.assertCountEqual(found, [("each channel of the fog colour acts as +0.15 from what was set", []),
