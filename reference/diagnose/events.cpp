@@ -121,10 +121,28 @@ class Chronicler {
 
   void note(const List& list, const Facts& around) {
     const auto earlier = own_;
+    auto histories = history_;
+    const auto first = assigned_.size();
     for (const auto& step : list.steps) follow(step, around | in_list(list.execute));
-    lists_[list.id] = own_ & ~earlier;
+    auto& made = lists_[list.id] = {own_ & ~earlier};
+    for (const auto param : std::span(assigned_).subspan(first)) {
+      if (info(param).is_client_state()) {
+        histories[param] = history_[param];
+        continue;
+      }
+      made.histories[param] = history_[param];
+      if (histories.contains(param)) histories[param] |= fact("after a list is only compiled", Circumstance);
+    }
+    if (!list.execute) history_ = std::move(histories);
   }
-  void note(const CallList& call, const Facts&) { own_ |= lists_[call.id] | in_list(); }
+
+  void note(const CallList& call, const Facts&) {
+    own_ |= lists_[call.id].facts | in_list();
+    for (const auto& [param, history] : lists_[call.id].histories) {
+      history_[param] = history;
+      assigned_.push_back(param);
+    }
+  }
 
   void note(const InsideBegin& inside, const Facts& around) {
     for (const auto& step : inside.steps) follow(step, around | fact("inside Begin/End", Broad));
@@ -199,7 +217,11 @@ class Chronicler {
   Facts before_, operations_, popped_, last_route_;
   std::vector<Param> assigned_;  ///< By the top-level step.
   std::map<Param, Facts> history_;
-  std::map<int, Facts> lists_;
+  struct ListFacts {
+    Facts facts;
+    std::map<Param, Facts> histories = {};  ///< What a call leaves in `history_`.
+  };
+  std::map<int, ListFacts> lists_;
   std::array<std::vector<Facts>, 2> pushed_;
   UseProgram program_;
   bool has_drawn_ = false;

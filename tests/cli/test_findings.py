@@ -97,6 +97,10 @@ class Findings(CliTest):
         mesa, = (one for one in self.results()["findings"] if "state.set.rounded-enum.below" in one["cases"])
         self.assertEqual(mesa["cases"], ["state.set.rounded-enum.below"])
 
+    def test_a_list_changes_a_value_only_once_it_is_called(self):
+        found = self.find("end-negated-in-lists", "--filter", "list.*", "--filter", "state.*.end.*", "--exclude", "list.*distance*")
+        self.assertEqual(found, [("FOG_END reads back negated, and is drawn so", ["after fog is set in a display list"])])
+
     def test_a_push_of_all_groups_is_a_push_of_each(self):
         found = self.find("push-drops-fog-bit", "--filter", "state.group.[dme]*", "--exclude", "*distance")
         self.assertEqual(found, [("glPopAttrib did not restore fog's state", ["FOG_BIT", "after a pop"])])
