@@ -12,8 +12,6 @@ namespace {
 
 constexpr Param drawn_with[] = {Param::Mode, Param::Density, Param::Start, Param::End, Param::Color};
 
-constexpr std::size_t few = 4;
-
 using Answers = std::map<Param, Vec4>;
 
 /// The case, and then a query of each parameter that goes into its picture.
@@ -63,9 +61,9 @@ bool predict_picture(Detective& detective, const Answers& answers) {
 }
 
 /// The parameters whose wrong answers account for the wrong picture. None if it has another cause.
-std::set<Param> params_to_blame(const Trial& trial) {
+std::set<Param> params_to_blame(const Trial& trial, const std::vector<Applied>& given) {
   std::set<Param> params;
-  trial.investigate({}, [&](Detective& detective) {
+  trial.investigate(given, [&](Detective& detective) {
     const auto answers = wrong_answers(detective);
     if (!predict_picture(detective, answers)) return;
     for (const auto& [param, value] : answers) {
@@ -77,11 +75,19 @@ std::set<Param> params_to_blame(const Trial& trial) {
   return params;
 }
 
+std::vector<Applied> other_laws(const std::vector<Bug>& bugs, const Bug& own, const Trial& trial) {
+  std::vector<Applied> laws;
+  for (const auto& bug : bugs)
+    if (&bug != &own && bug.cause.fault && !bug.members.empty())
+      laws.push_back({bug.cause.fault.get(), events_for(trial, bug.cause, bug.when)});
+  return laws;
+}
+
 /// Whether the bug is behind the trial's answer for the parameter, or behind a call that should have been refused.
 bool spoils(const Bug& bug, const Trial& trial, Param param) {
   const bool names_it = includes(bug.when.with | bug.cause.needs, is_query() | fact(param_words(param)));
   // A few wrong answers with no name and no conditions stand for no others.
-  const bool is_vague = bug.cause.id == "wrong-answer" && !bug.is_exact && bug.members.size() <= few;
+  const bool is_vague = bug.cause.id == "wrong-answer" && !bug.is_exact && bug.members.size() <= 2;
   const auto is_its = [&](const Cause& own) {
     if (is_vague && own.sentence != bug.cause.sentence) return false;
     return (own.id == bug.cause.id || (names_it && own.id == "wrong-answer")) &&
@@ -94,6 +100,7 @@ bool spoils(const Bug& bug, const Trial& trial, Param param) {
 
 /// The one that says more leads.
 void join(Bug& of_answers, Bug& of_pictures) {
+  constexpr std::size_t few = 4;
   const bool is_wide = of_pictures.members.size() > few;
   const bool pictures_lead =
       is_wide && of_pictures.cause.breadth < Cause::Breadth::Symptom && !of_answers.cause.is_changed_value();
@@ -111,7 +118,10 @@ void join_wrong_state(std::vector<Bug>& bugs, const std::vector<std::shared_ptr<
   for (auto& bug : bugs) {
     if (bug.cause.kind != Event::Kind::Draw || bug.cause.blame != Blame::Fog) continue;
     const auto asked = ask_after_picture(bug, trials, draw);
-    for (const auto param : asked ? params_to_blame(*asked) : std::set<Param>()) {
+    if (!asked) continue;
+    auto params = params_to_blame(*asked, {});
+    if (params.empty()) params = params_to_blame(*asked, other_laws(bugs, bug, *asked));
+    for (const auto param : params) {
       const auto other = std::ranges::find_if(bugs, [&](const Bug& one) { return spoils(one, *asked, param); });
       if (other != bugs.end()) join(*other, bug);
     }
