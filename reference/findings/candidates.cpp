@@ -25,11 +25,15 @@ const Vec4& held_at(const Docket& docket, const Lead& query) {
   return docket.trials[query.trial]->trace().expectations[*query.cause.at.begin()].held;
 }
 
-/// Some number can be fitted to any one value, so that must be seen with several.
+/// Some number can be fitted to any one value, and to its negative, so that must be seen with several.
 bool shows_a_change(const Docket& docket, const std::vector<const Lead*>& leads) {
   const auto& cause = leads.front()->cause;
   std::set<Vec4> held;
-  for (const auto* lead : leads) held.insert(held_at(docket, *lead));
+  for (const auto* lead : leads) {
+    auto size = held_at(docket, *lead);
+    size[0] = std::abs(size[0]);
+    held.insert(size);
+  }
   return (cause.fitted ? held.size() : leads.size()) > 1;
 }
 
