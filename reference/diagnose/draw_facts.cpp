@@ -246,8 +246,7 @@ Facts shape_facts(const Draw& draw, const State& state) {
 Facts stages_after_fog() {
   Facts facts;
   for (const auto& [param, words] : switches)
-    if (param == Param::Blend || param == Param::Dither || param == Param::Srgb || param == Param::AlphaWrite)
-      facts |= fact(words, Broad);
+    if (std::ranges::count(after_fog, param) > 0) facts |= fact(words, Broad);
   return facts;
 }
 

@@ -61,6 +61,7 @@ Facts was_set();  ///< Of a query's parameter.
 Facts is_due(const Step& step, int error);
 
 Facts after_refusal();
+inline constexpr Param after_fog[] = {Param::Blend, Param::Dither, Param::Srgb, Param::AlphaWrite};
 Facts stages_after_fog();
 Facts reads_fog_state();
 

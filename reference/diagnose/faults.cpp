@@ -121,9 +121,12 @@ void mix_again(ColorRange& color, Interval factor, const Color& fog) {
 Fault applied_when_off() {
   const auto misread = [](Group& group) {
     const bool is_off = !group.state.shows_fog() && !group.state.params.on(Param::Enabled);
+    // With fog off, the control is fogged just as the draw is, unless a stage after fog sets the bug off.
+    const auto is_changed = [&](Param param) { return group.state.params[param] != info(param).initial; };
+    const bool is_in_control = group.traits.has_company && std::ranges::none_of(after_fog, is_changed);
     // A control has no fog option.
     group.traits.has_company &= !is_off && !has_option(group);
-    if (is_off) group.state.params.set(Param::Enabled, 1);
+    if (is_off && !is_in_control) group.state.params.set(Param::Enabled, 1);
     return is_off || group.traits.has_company ? "fog was applied while it was disabled" : "";
   };
   const auto bend = [](const Group& group, Law& law) {
