@@ -156,6 +156,7 @@ void Inquiry::hold() {
       if (weigh(drawn) && failures_.back().any())
         objections_.disproved |= bug_.when.with & plainest_ & ~failures_.back();
 
+  if (const auto other = bug_.cause.fault ? in_other_company(smallest) : std::nullopt) weigh(draw_(*other, 0));
   take_conditions();
   if (bug_.cause.fault || bug_.cause.describes_a_draw()) try_other_numbers(smallest);
   if (is_chance) return;

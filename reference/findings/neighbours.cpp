@@ -101,6 +101,13 @@ std::vector<Case> in_other_forms(const Case& start) {
   return cases;
 }
 
+std::optional<Case> in_other_company(const Case& start) {
+  auto json = start.scene.company.size() == 1 ? editable_json(start) : Json();
+  if (!json.contains("with")) return std::nullopt;
+  json["with"] = Json::array({start.scene.has(Company::Scissor) ? "stencil" : "scissor"});
+  return valid_case(json);
+}
+
 std::vector<Case> with_other_numbers(const Case& start) {
   struct Change {
     double density, start, end;  ///< As multiples.

@@ -15,6 +15,10 @@ std::optional<Case> valid_case(const Json& json);
 /// With other modes, primitives and the like, and with another of a kind in the place of each feature.
 std::vector<Case> in_other_forms(const Case& start);
 
+/// The case with an unrelated feature in place of its only one. Without any it would have no control, and some bugs
+/// show only there.
+std::optional<Case> in_other_company(const Case& start);
+
 /// With other numbers for fog. Under one set of them, end times 0.8 is also end less 10.
 std::vector<Case> with_other_numbers(const Case& start);
 

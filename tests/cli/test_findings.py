@@ -57,6 +57,10 @@ class Findings(CliTest):
         found = self.find("when:always-on+dark", "--filter", "eq.ramp.*")
         self.assertEqual(found, [("the fog colour acts as 0.7 times what was set", [])])
 
+    def test_a_feature_is_a_condition_of_a_bug_that_only_a_control_shows(self):
+        found = self.find("when:always-on:lighting", self.write_cases(wall("a", **COMPANY)))
+        self.assertEqual(found, [("fog was applied while it was disabled", ["lighting"])])
+
     def test_a_lost_disable_goes_to_fog_that_is_never_off(self):
         found = self.find("when:always-on+nearer", "--filter", "eq.ramp.*", "--filter", "with.[0-2]*", "--filter", "sequence.change.disable.*")
         self.assertCountEqual([what for what, _ in found][:2], ["the distance acts as 0.85 times what it is", "fog was applied while it was disabled"])
