@@ -16,7 +16,7 @@ void join_kin(Bug& bug, std::span<Bug> others) {
   for (auto& other : others) {
     if (bug.cause.kin.empty() || other.members.empty() || other.cause.kin != bug.cause.kin ||
         other.cause.id == bug.cause.id || other.when.with != bug.when.with ||
-        ((other.when.without ^ bug.when.without) & ~modes).any())
+        ((other.when.without ^ bug.when.without) & ~(modes | bug.when.spared() | other.when.spared())).any())
       continue;
     bug.what += ", and " + other.what;
     bug.when.without &= other.when.without;

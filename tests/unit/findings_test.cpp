@@ -1,4 +1,5 @@
 #include "reference/findings/findings.hpp"
+#include "reference/findings/join.hpp"
 
 #include <deque>
 #include <random>
@@ -55,6 +56,37 @@ TEST(Neighbours, GainOrLoseOneFactAndKeepTheRest) {
   EXPECT_THAT(names(both), testing::IsSupersetOf({"thin_lines", "directional_light"}));
   EXPECT_EQ(without_fact(both, lighting), with_fact(plain, lines));
   EXPECT_THAT(without_fact(plain, lighting), testing::IsEmpty());
+}
+
+class Joins : public testing::Test {
+ protected:
+  /// With one case of its own, a flat wall.
+  Bug& add(const Cause& cause, const When& when) {
+    const auto& wall = cases_.emplace_back(make_case(R"("geometry": [{"rect": [-1, -1, 1, 1], "z": -0.5}])"));
+    trials_.push_back(std::make_shared<Trial>(wall, driver_, Diagnosis()));
+    return bugs_.emplace_back(Bug{cause, cause.id, when, true, {{trials_.size() - 1, cause}}});
+  }
+
+  std::vector<std::string> joined() {
+    join_related(bugs_, trials_);
+    std::vector<std::string> lines;
+    lines.reserve(bugs_.size());
+    for (const auto& bug : bugs_) lines.push_back(bug.what + " x" + std::to_string(bug.members.size()));
+    return lines;
+  }
+
+ private:
+  Driver driver_ = gl_driver(21);
+  std::deque<Case> cases_;
+  std::vector<std::shared_ptr<Trial>> trials_;
+  std::vector<Bug> bugs_;
+};
+
+TEST_F(Joins, KinAreOneBugWhateverEachSparesAndTwoUnderOtherConditions) {
+  add({.id = "end", .kin = "thickness"}, {.without = as_side_path(fact("a path of its own"))});
+  add({.id = "density", .kin = "thickness"}, {});
+  add({.id = "start", .kin = "thickness"}, {fact("a feature")});
+  EXPECT_THAT(joined(), ElementsAre("end, and density x2", "start x1"));
 }
 
 /// Ramps that are asked for in one way and drawn in another, with no further scenes to go by.
