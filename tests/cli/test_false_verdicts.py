@@ -23,7 +23,7 @@ class Scripted(CliTest):
 
 class Baselines(Scripted):
     def test_each_written_case_with_company_sees_a_slight_fault(self):
-        written = "--filter", "with.texture-stage.*", "--filter", "with.float-target.*"
+        written = "--filter", "with.texture-stage.*", "--filter", "with.float-target.*", "--filter", "with.alpha-test.*"
         for behaviour, status in (("", "Pass"), ("when:slightly-thicker", "Fail")):
             self.fogcheck("run", *PROXY, *written, "--no-retry", env={"FOGCHECK_PROXY": behaviour}, code=int(status == "Fail"))
             self.assertEqual(set(self.statuses().values()), {status})
