@@ -102,7 +102,8 @@ void Inquiry::try_other_numbers(const Case& smallest) {
   if (!cause.fault || cause.breadth == Cause::Breadth::Symptom) return;
   const bool is_rare = leads_.size() < enough_failures;
   is_chance = cause.fitted ? is_contradicted || (is_rare && is_drawn && !is_supported)
-                           : is_contradicted && !is_supported && (is_rare || cause.breadth == Cause::Breadth::Curve);
+                           : is_contradicted && !is_supported &&
+                                 (is_rare || cause.breadth == Cause::Breadth::Curve || cause.fault->recolor);
   // Enough conditions can be found to fit any few cases.
   is_chance |= bug_.when.size() > std::max<std::size_t>(3, own.size() + 1);
 }
