@@ -4,6 +4,7 @@ usage: score_random.py BUILD_DIR pairs COUNT SEED     one bug under two conditio
        score_random.py BUILD_DIR mixed COUNT SEED     one or two bugs, each under up to two
        score_random.py BUILD_DIR EFFECT:CONDITION+EFFECT...
 """
+import itertools
 import random
 import re
 import sys
@@ -51,7 +52,7 @@ def main():
     for driver in drivers:
         bugs = driver.split("+")
         found = new_findings(run(f"when:{driver}", *spared), plain)
-        is_right = len(found) == len(bugs) and all(any(tells(finding, bug) for finding in found) for bug in bugs)
+        is_right = len(found) == len(bugs) and any(all(map(tells, found, order)) for order in itertools.permutations(bugs))
         caught += any(finding["blame"] == "fog" for finding in found)
         right += is_right
         print(f"{'right' if is_right else 'WRONG' if found else 'MISSED':6} {driver}", flush=True)
