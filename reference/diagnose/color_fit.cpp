@@ -110,6 +110,46 @@ Fault fixed_at(const Color& used) {
   return fault;
 }
 
+/// The named mistakes in colour, of which some have a row among the named faults.
+const std::vector<std::pair<std::string, Recolor>>& all_named_colors() {
+  static const auto all = [] {
+    std::vector<std::pair<std::string, Recolor>> rows;
+    for (const auto& named : named_colors) rows.emplace_back(named.sentence, named.recolor);
+    for (const auto& named : named_faults()) {
+      Group fogged;
+      fogged.state.params.set(Param::Enabled, 1);
+      if (named.recolor) rows.emplace_back(named.misread(fogged), named.recolor);
+    }
+    return rows;
+  }();
+  return all;
+}
+
+/// A colour that is scaled or shifted, and then has a named mistake too. Neither alone would fit any picture.
+void fit_twice(const Color& set, const Color& used, std::vector<Fault>& faults) {
+  constexpr double alike = 0.03, slight = 0.04;
+  std::size_t variant = 0;
+  for (const auto& [sentence, named] : all_named_colors()) {
+    for (const bool scales : {true, false}) {
+      ++variant;
+      const auto with = [scales, second = named](double k) -> Recolor {
+        return [=](Color c, std::size_t i) {
+          for (auto& channel : std::span(c).first(3)) channel = scales ? channel * k : channel + k - 1;
+          return second(c, i);
+        };
+      };
+      const auto color_at = [&](double k) { return glm::dvec3(with(k)(set, 0), with(k)(set, 1), with(k)(set, 2)); };
+      const auto slope = color_at(1) - color_at(0);
+      const double k = std::round(100 * (1 + glm::dot(rgb(used) - color_at(1), slope) / glm::dot(slope, slope))) / 100;
+      if (!(std::abs(k - 1) > slight && glm::distance(color_at(k), rgb(used)) <= alike)) continue;
+      auto& fault = faults.emplace_back(
+          recolored("color-twice", (scales ? times_text(k) : plus_text(k - 1)) + ", and " + sentence, with(k), k));
+      fault.variant = variant;
+      fault.fitted_numbers = 2;
+    }
+  }
+}
+
 }  // namespace
 
 Fault recolored(const char* id, std::string sentence, Recolor recolor, std::optional<double> fitted) {
@@ -175,6 +215,7 @@ std::vector<Fault> fit_color(const std::vector<FactorSample>& samples, const Hyp
   for (const double ratio : product > alike * square ? values_near(product / square) : std::vector<double>())
     offer("color-scaled", times_text(ratio), times(ratio), ratio);
   offer("color-shifted", plus_text(offset), plus(offset), 1 + offset);
+  fit_twice(set, used, faults);
   faults.push_back(fixed_at(used));
   const auto fixed = faults.back().recolor;
   auto& described = faults.emplace_back(recolored(
