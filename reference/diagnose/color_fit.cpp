@@ -71,14 +71,20 @@ double off_course(const std::vector<FactorSample>& samples, const Color& set, co
 }
 
 /// The multiple of `change` that, added to the fog colour, best puts the pixels on course.
-double best_multiple(const std::vector<FactorSample>& samples, const glm::dvec3& change) {
-  double product = 0, square = 0;
-  for (const auto& sample : samples) {
-    const auto lever = glm::cross(travel(sample), sample.share * change);
-    product += glm::dot(lever, glm::cross(travel(sample), rgb(sample.swing)));
-    square += glm::dot(lever, lever);
-  }
-  return product / square;
+double best_multiple(const std::vector<FactorSample>& samples, const Color& set, const glm::dvec3& change) {
+  const auto solve = [&](const glm::dvec3& fixed, const glm::dvec3& free) {
+    double product = 0, square = 0;
+    for (const auto& sample : samples) {
+      const auto lever = glm::cross(travel(sample), sample.share * free);
+      product += glm::dot(lever, glm::cross(travel(sample), rgb(sample.swing) - sample.share * fixed));
+      square += glm::dot(lever, lever);
+    }
+    return product / square;
+  };
+  // A channel that a first guess takes past 0 or 1 stays there.
+  const auto guess = rgb(set) + solve(glm::dvec3(0), change) * change, clamped = glm::clamp(guess, 0.0, 1.0);
+  const glm::dvec3 is_free(glm::equal(guess, clamped));
+  return solve((1.0 - is_free) * (clamped - rgb(set)), is_free * change);
 }
 
 /// Least squares of: pixel - f * unfogged = (1 - f) * colour. None if there is too little fog to measure it by.
@@ -177,8 +183,8 @@ std::vector<Fault> fit_color_alone(const std::vector<FactorSample>& samples, con
     if (named.recolor && off_course(samples, set, named.recolor) <= on_course) faults.push_back(named);
   for (const auto& named : named_colors) offer(named.id, named.sentence, named.recolor, std::nullopt);
   const auto rounded = [](double value) { return std::round(value * 100) / 100; };
-  const double ratio = rounded(1 + best_multiple(samples, rgb(set))),
-               offset = rounded(best_multiple(samples, {1, 1, 1}));
+  const double ratio = rounded(1 + best_multiple(samples, set, rgb(set))),
+               offset = rounded(best_multiple(samples, set, {1, 1, 1}));
   if (ratio > 0) offer("color-scaled", times_text(ratio), times(ratio), ratio);
   offer("color-shifted", plus_text(offset), plus(offset), 1 + offset);
 

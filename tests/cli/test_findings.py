@@ -71,6 +71,10 @@ class Findings(CliTest):
         self.assertCountEqual(found, [("each channel of the fog colour acts as +0.15 from what was set", []),
                                       ("the distance acts as 0.85 times what it is", [])])
 
+    def test_a_colour_that_saturates_is_measured_beside_a_wrong_curve(self):
+        found = self.find("when:bright+nearer", "--filter", "distance.off-axis.*", "--filter", "eq.ramp.*", "--filter", "eq.fine.*")
+        self.assertCountEqual(found, [("the fog colour acts as 1.4 times what was set", []), ("the distance acts as 0.85 times what it is", [])])
+
     def test_two_mistakes_in_one_colour_are_both_named(self):
         (what, when), = self.find("when:dark+bgr", "--filter", "eq.ramp.*", "--filter", "blend.fog-color.*")
         self.assertEqual((what, when), ("the fog colour acts as 0.7 times what was set, and red and blue of the fog colour were swapped", []))
