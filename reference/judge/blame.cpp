@@ -8,6 +8,7 @@
 #include "reference/judge/capture.hpp"
 #include "reference/judge/search.hpp"
 #include "reference/judge/sureness.hpp"
+#include "reference/math/fog_math.hpp"
 
 namespace fogcheck {
 namespace {
