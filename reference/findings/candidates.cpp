@@ -27,14 +27,14 @@ const Vec4& held_at(const Docket& docket, const Lead& query) {
 
 /// Some number can be fitted to any one value, and to its negative, so that must be seen with several.
 bool shows_a_change(const Docket& docket, const std::vector<const Lead*>& leads) {
-  const auto& cause = leads.front()->cause;
+  if (!leads.front()->cause.fitted) return leads.size() > 1;
   std::set<Vec4> held;
   for (const auto* lead : leads) {
     auto size = held_at(docket, *lead);
     size[0] = std::abs(size[0]);
     held.insert(size);
   }
-  return (cause.fitted ? held.size() : leads.size()) > 1;
+  return held.size() > 1;
 }
 
 /// A value that went elsewhere is told from one that was lost only by what is found there.

@@ -304,15 +304,17 @@ void Docket::dissolve_redundant() {
       const auto& own = bugs[large];
       const auto is_predicted = [&](const Bug::Member& member) {
         const auto& trial = *trials[member.trial];
-        auto others = laws_for(trial);
-        std::erase_if(others, [&](std::size_t law) { return law == large || law == small; });
+
         const auto predicts_beside = [&](const std::vector<Applied>& given) {
           return trial.bearing_on(own.cause, events_for(trial, own.cause, own.when), given) == Trial::Bearing::Supports;
         };
+        if (member.cause.explains != Parts{picture_part}) return false;
+        if (predicts_beside({})) return true;
         // A mistake in state is found beside a wrong law, but before a second one.
-        return member.cause.explains == Parts{picture_part} &&
-               (predicts_beside({}) ||
-                (!bugs[small].cause.fault && !others.empty() && predicts_beside(applied(trial, others))));
+        if (bugs[small].cause.fault) return false;
+        auto others = laws_for(trial);
+        std::erase_if(others, [&](std::size_t law) { return law == large || law == small; });
+        return !others.empty() && predicts_beside(applied(trial, others));
       };
       if (!own.cause.predict || own.members.size() <= bugs[small].members.size() ||
           !std::ranges::all_of(bugs[small].members, is_predicted))

@@ -118,7 +118,8 @@ void join_wrong_state(std::vector<Bug>& bugs, const std::vector<std::shared_ptr<
   for (auto& bug : bugs) {
     if (bug.cause.kind != Event::Kind::Draw || bug.cause.blame != Blame::Fog) continue;
     const auto asked = ask_after_picture(bug, trials, draw);
-    if (!asked) continue;
+    // The picture is a part of its own only where every answer is right.
+    if (!asked || asked->diagnosis.parts.contains(picture_part)) continue;
     auto params = params_to_blame(*asked, {});
     if (params.empty()) params = params_to_blame(*asked, other_laws(bugs, bug, *asked));
     for (const auto param : params) {
