@@ -35,7 +35,6 @@ std::vector<ValueChange> changes_of_number(double held, std::optional<double> ex
   std::vector<ValueChange> all = {
       of_each("negated", "negated", std::negate()),
       of_each("absolute", "as its absolute value", [](double v) { return std::abs(v); }),
-
       of_each("raised", "as no less than 0", [](double v) { return std::max(v, 0.0); }),
       of_each("squared", "squared", [](double v) { return v * v; }),
       of_each("inverted", "as its reciprocal", [](double v) { return v == 0 ? v : 1 / v; })};

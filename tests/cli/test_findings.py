@@ -53,7 +53,7 @@ class Findings(CliTest):
         found = self.find("when:always-on", "--filter", "raster.fogged.from-behind.*")
         self.assertEqual(found, [("bitmaps and pixel rectangles were fogged as if at distance 0", [])])
 
-    def test_a_control_with_fog_of_a_wrong_colour_does_not_either(self):
+    def test_a_control_with_fog_of_a_wrong_colour_does_not_pass_for_no_fog(self):
         found = self.find("when:always-on+dark", "--filter", "eq.ramp.*")
         self.assertEqual(found, [("the fog colour acts as 0.7 times what was set", [])])
 
