@@ -30,8 +30,9 @@ std::shared_ptr<const Look> look_from(std::string_view text, const std::string& 
 }
 
 Ruling rule_on(const Case& the_case, const Image& image, const JudgeOptions& options) {
-  return rule_on(the_case, image_driver(the_case.scene), {image}, options,
-                 [&] { return options.control ? std::optional(Observation{*options.control}) : std::nullopt; });
+  return rule_on(the_case, image_driver(the_case.scene), {image}, options, [&](const Scene&) {
+    return options.control ? std::optional(Observation{*options.control}) : std::nullopt;
+  });
 }
 
 }  // namespace

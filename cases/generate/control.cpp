@@ -55,6 +55,15 @@ Scene control_of(const Scene& scene) {
   return control;
 }
 
+Scene clear_control_of(const Scene& scene) {
+  // These fit OpenGL ES's fixed point.
+  const Set harmless{{{Param::Density, {0}}, {Param::Start, {16000}}, {Param::End, {32000}}}};
+  auto control = control_of(scene);
+  for (const auto& [param, value] : harmless.assignments) set_throughout(control, param, value[0]);
+  control.steps.insert(control.steps.begin(), {harmless});
+  return control;
+}
+
 Scene always_fogged(const Scene& scene) {
   auto fogged = scene;
   set_throughout(fogged, Param::Enabled, 1);

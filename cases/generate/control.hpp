@@ -11,6 +11,9 @@ bool shows_fog_state(FragmentStage stage);
 /// It has a step for each of the scene's. The stages after fog are off, as the reference models those.
 Scene control_of(const Scene& scene);
 
+/// A control whose fog parameters are harmless too, so that it is clear even where fog does not switch off.
+Scene clear_control_of(const Scene& scene);
+
 /// The scene with fog on throughout, to tell whether a control looks fogged.
 Scene always_fogged(const Scene& scene);
 

@@ -71,7 +71,7 @@ struct Diagnosis {
   std::vector<int> symptoms;
   Parts parts = {};  ///< Those that need a cause of their own, and do not just follow from an earlier one.
   bool ran_out_of_time = false;
-  /// Wrong fog colours that would explain the picture if its factor were wrong too.
+  /// Mistakes that leave the picture to a second one: a wrong fog colour beside a wrong factor, or fog in the control.
   std::vector<Cause> half_causes = {};
 
   /// An image with no fog, full fog or nothing in it shows little of why.

@@ -91,7 +91,7 @@ Candidates Detective::laws_under(const Fragments& fragments, const Applied& extr
   for (std::size_t index = 0; index < geometry.groups.size(); ++index) {
     auto group = geometry.groups[index];
     group.traits.has_company = !reference.the_case().scene.company.empty() && reference.driver().api != Api::Other;
-    group.traits.has_samples = reference.the_case().scene.has_samples();
+    group.traits.has_clear_control = fragments.aids().clear_control != nullptr;
     group.traits.has_look = reference.demand().look != nullptr;
     std::vector<const Fault*> touching;
     const auto apply = [&](const Applied& one) {

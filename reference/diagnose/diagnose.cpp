@@ -128,6 +128,18 @@ void try_laws(Detective& detective, const Chosen& batches) {
       detective.half_causes.push_back(detective.cause_of(fault, batches));
 }
 
+/// A control with fog in it makes any right law look wrong, so nothing else is tried until that is allowed for.
+bool try_fog_in_control(Detective& detective) {
+  const auto& laws = detective.given_laws().laws;
+  if (!detective.reference.fragments().aids().clear_control || detective.all_draws().empty() ||
+      std::ranges::any_of(laws, [](const auto& some) { return some.front().fogs_control; }))
+    return false;
+  const auto& fault = *std::ranges::find(named_faults(), applied_when_off_id, &Fault::id);
+  if (!detective.offer(fault, detective.all_draws()))
+    detective.half_causes.push_back(detective.cause_of(fault, detective.all_draws()));
+  return true;
+}
+
 void try_pixel_causes(Detective& detective) {
   const auto known = detective.causes.size();
   if (try_capture_mistakes(detective)) return;
@@ -224,8 +236,10 @@ Diagnosis diagnose(const Reference& reference, const Observation& observation, c
       try_lost_state(detective, events);
       try_changed_values(detective, only_wrong_answers(facts, detective.causes, events));
     }
-    if (is_pictured) try_pixel_causes(detective);
-    if (is_pictured && steps_hold) describe_picture(detective);
+    if (is_pictured && !try_fog_in_control(detective)) {
+      try_pixel_causes(detective);
+      if (steps_hold) describe_picture(detective);
+    }
   } catch (const OutOfTime&) {
     diagnosis.ran_out_of_time = true;
   }

@@ -31,6 +31,7 @@ struct Fault {
 };
 
 const std::vector<Fault>& named_faults();
+inline constexpr const char* applied_when_off_id = "applied-when-off";
 
 /// Mistakes in the curve, each with the parameter that best fits the measured factors.
 std::vector<Fault> fit_curve(const std::vector<FactorSample>& samples, const Hypothesis& hypothesis);

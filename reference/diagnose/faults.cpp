@@ -110,30 +110,27 @@ Interval opaque_alpha(Interval /*alpha*/, Interval /*factor*/, double /*fog*/) {
 Interval factor_as_alpha(Interval /*alpha*/, Interval factor, double /*fog*/) { return factor; }
 Interval scaled_alpha(Interval alpha, Interval factor, double /*fog*/) { return alpha * factor; }
 
-/// From a colour that was fogged towards the inverse of the fog colour, in all of a pixel or in part of it.
-template <bool in_part>
+/// From a colour that was fogged towards the inverse of the fog colour.
 void mix_again(ColorRange& color, Interval factor, const Color& fog) {
-  for (std::size_t i = 0; i < 3; ++i)
-    color[i] = color[i] + blend(factor, 0, 2 * fog[i] - 1) * Interval(in_part ? 0.1 : 1, 1);
+  for (std::size_t i = 0; i < 3; ++i) color[i] = color[i] + blend(factor, 0, 2 * fog[i] - 1);
 }
 
 /// With company it shows in the control, whose fog colour is the inverse of the scene's.
 Fault applied_when_off() {
   const auto misread = [](Group& group) {
     const bool is_off = !group.state.shows_fog() && !group.state.params.on(Param::Enabled);
-    // With fog off, the control is fogged just as the draw is, unless a stage after fog sets the bug off.
-    const auto is_changed = [&](Param param) { return group.state.params[param] != info(param).initial; };
-    const bool is_in_control = group.traits.has_company && std::ranges::none_of(after_fog, is_changed);
     // A control has no fog option.
     group.traits.has_company &= !is_off && !has_option(group);
-    if (is_off && !is_in_control) group.state.params.set(Param::Enabled, 1);
-    return is_off || group.traits.has_company ? "fog was applied while it was disabled" : "";
+    if (is_off) group.state.params.set(Param::Enabled, 1);
+    return is_off || group.traits.has_company || group.traits.has_clear_control
+               ? "fog was applied while it was disabled"
+               : "";
   };
   const auto bend = [](const Group& group, Law& law) {
-    if (!group.traits.has_company) return;
-    law.mix = group.traits.has_samples ? mix_again<true> : mix_again<false>;
+    law.fogs_control = group.traits.has_clear_control;
+    if (group.traits.has_company && !law.fogs_control) law.mix = mix_again;
   };
-  Fault fault{"applied-when-off", "BLEND-OFF", misread, bend};
+  Fault fault{applied_when_off_id, "BLEND-OFF", misread, bend};
   // A control has no stage after fog, and one of those may be what sets the bug off.
   fault.blind_to = stages_after_fog();
   return fault;

@@ -33,7 +33,7 @@ Trial::Trial(const Case& tried, const Driver& own_driver, const Ruling& ruling, 
       judgement_(ruling.judgement),
       was_judged_(true) {
   const auto& aids = ruling.reference->fragments().aids();
-  const auto bytes = observation.image.bytes.size() * (aids.depth ? 4 : aids.control ? 2 : 1);
+  const auto bytes = observation.image.bytes.size() * (aids.depth ? 4 : aids.clear_control ? 3 : aids.control ? 2 : 1);
   const bool has_its_size =
       observation.image.width == the_case.scene.width && observation.image.height == the_case.scene.height;
   if (!has_its_size || all_kept_bytes + bytes > most_kept_bytes * (diagnosis.parts.empty() ? 1 : 2)) return;

@@ -35,6 +35,7 @@ struct Aids {
   double displacement = 0;                      ///< How many pixels out of place the control shows the geometry.
   std::shared_ptr<const DepthView> depth = {};  ///< Of a capture, which has a control too.
   std::shared_ptr<const Mask> mask = {};
+  std::shared_ptr<const Control> clear_control = {};  ///< Only where fog has got into `control`.
 
   [[nodiscard]] bool leave_out(Pixel pixel) const {
     return (mask && mask->hides(pixel)) || (depth && depth->is_sky(pixel));

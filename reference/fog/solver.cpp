@@ -198,7 +198,7 @@ void Solver::solve(Pixel pixel, std::span<const Layer> layers, PixelFacts& facts
     factors = hull(factors, facts.top.factor);
     const StageInputs inputs{law(layer), fragments_.batch(layer).state, material, buffer, facts.top, facts.unfogged};
     std::span stages = inputs.law.before_tests;
-    if (const auto* control = fragments_.control()) {
+    if (const auto* control = inputs.law.fogs_control ? fragments_.aids().clear_control.get() : fragments_.control()) {
       // It shows the top layer only, and a lower one shows through a blend.
       const auto is_opaque = [&](const Layer& later) { return fragments_.conduct(later).opaque; };
       facts.top.color =

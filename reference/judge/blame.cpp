@@ -188,6 +188,20 @@ class Arbiter {
     return ruling;
   }
 
+  /// With fog off, its parameters must make no difference.
+  void look_for_fog_in_control(Ruling& ruling, const DrawControl& draw) const {
+    const auto is_as_first = [&](const std::optional<Observation>& other) {
+      return other && other->image.bytes == observed_control_.image.bytes;
+    };
+    const auto clear = ruling.judgement.outside_fog.empty() ? draw(clear_control_of(case_.scene)) : std::nullopt;
+    // A driver that never draws the same twice proves nothing by it.
+    if (!clear || is_as_first(clear) || !is_as_first(draw(control_of(case_.scene)))) return;
+    auto aids = ruling.reference->fragments().aids();
+    aids.clear_control = std::make_shared<Control>(clear->image, observation_.image, case_.scene, false);
+    ruling.reference = std::make_unique<Reference>(case_, driver_, observation_.image.bits, options_, aids);
+    ruling.judgement.notes.emplace_back("its control, drawn with fog off, changes with fog's parameters");
+  }
+
  private:
   [[nodiscard]] bool fits(Scene scene, const Image& image) const {
     const Case variant{.tolerance = case_.tolerance, .scene = std::move(scene)};
@@ -282,8 +296,8 @@ void refuse_if_blind(const Ruling& ruling, const Image& image) {
 Ruling rule_on(const Case& the_case, const Driver& driver, const Observation& observation, const JudgeOptions& options,
                const DrawControl& draw_control) {
   const auto& scene = the_case.scene;
-  const auto control = [&]() -> std::optional<Observation> {
-    auto drawn = draw_control();
+  const auto control = [&](const Scene& wanted) -> std::optional<Observation> {
+    auto drawn = draw_control(wanted);
     if (drawn && !has_size_of(drawn->image, scene))
       throw InputError(fmt::format("the control is {}x{}, and the case is {}x{}.", drawn->image.width,
                                    drawn->image.height, scene.width, scene.height));
@@ -294,15 +308,19 @@ Ruling rule_on(const Case& the_case, const Driver& driver, const Observation& ob
                                  scene.width, scene.height));
   Aids aids;
   if (scene.capture) {
-    auto drawn = control();
+    auto drawn = control(control_of(scene));
     aids = aids_of_capture(scene, drawn ? std::optional(std::move(drawn->image)) : std::nullopt, options.depth);
   }
   if (options.mask) aids.mask = std::make_shared<Mask>(*options.mask);
+  const bool is_gl = driver.api != Api::Other;
   if (!scene.company.empty() && has_size_of(observation.image, scene)) {
-    const auto drawn = control();
+    const auto drawn = control(control_of(scene));
     if (!drawn)
       throw InputError("a case that has \"with\" is judged against its control: the same picture with fog off.");
-    return Arbiter(the_case, driver, observation, options, *drawn, aids.mask).judge_company();
+    const Arbiter arbiter(the_case, driver, observation, options, *drawn, aids.mask);
+    auto ruling = arbiter.judge_company();
+    if (is_gl && ruling.judgement.image_grade == Grade::Fail) arbiter.look_for_fog_in_control(ruling, control);
+    return ruling;
   }
   Ruling ruling{std::make_unique<Reference>(the_case, driver, observation.image.bits, options, aids), {}};
   auto& judgement = ruling.judgement = ruling.reference->judge(observation.image, observation.readings);
@@ -314,7 +332,7 @@ Ruling rule_on(const Case& the_case, const Driver& driver, const Observation& ob
   if (by_step ? is_about_fog(scene, scene.steps[broken->step])
               : judgement.bad_pixels == 0 || info(scene.target).channels != 4)
     return ruling;
-  const auto drawn = control();
+  const auto drawn = control(is_gl && !by_step ? clear_control_of(scene) : control_of(scene));
   if (!drawn) return ruling;
   const Arbiter arbiter(the_case, driver, observation, options, *drawn, aids.mask);
   if (by_step)

@@ -19,8 +19,10 @@ struct Ruling {
   bool checked_fog = true;  ///< A fault in fog would have shown.
 };
 
-/// Gives what the renderer makes of control_of(scene), if it can. It is called at most once.
-using DrawControl = std::function<std::optional<Observation>()>;
+/// Gives what the renderer makes of a control, if it can. Only a GL driver is asked for any but control_of(scene).
+using DrawControl = std::function<std::optional<Observation>(const Scene& control)>;
+
+inline std::optional<Observation> no_control(const Scene& /*control*/) { return std::nullopt; }
 
 /// Throws InputError for a case that lacks a control or a depth buffer that it needs, and TooLittleToJudge for a
 /// picture that holds only because so little of it can be judged.

@@ -83,7 +83,7 @@ struct Traits {
   bool captured = false;
   // These are set only for a diagnosis.
   bool has_company = false;
-  bool has_samples = false;
+  bool has_clear_control = false;
   bool has_look = false;
 };
 

@@ -28,7 +28,7 @@ int repro_command(const Options& options) {
     const auto observation = worker.render(the_case);
     const auto with_control = [&] {
       return rule_on(the_case, driver, observation, judging_of(options),
-                     [&] { return worker.render_control(the_case); });
+                     [&](const Scene& control) { return worker.render_control(the_case.name, control); });
     };
     fmt::print("{}", reproducer(the_case, driver, observation, with_control, options));
   } catch (const WorkerFault&) {

@@ -89,7 +89,7 @@ std::shared_ptr<Trial> trial_as_drawn(const Case& the_case, const Driver& driver
                                       const JudgeOptions& judging, bool fails) {
   const auto drawn = case_as_drawn(the_case, driver);
   if (!drawn) return nullptr;
-  const auto ruling = rule_on(*drawn, driver, observation, judging, [] { return std::nullopt; });
+  const auto ruling = rule_on(*drawn, driver, observation, judging, no_control);
   if (fails != (ruling.judgement.grade == Grade::Fail)) return nullptr;
   auto trial =
       std::make_shared<Trial>(*drawn, driver, ruling, observation, judging,

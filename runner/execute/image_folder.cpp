@@ -73,7 +73,7 @@ CaseResult judge_files(const Case& the_case, const Driver& driver, const Files& 
   auto judging = judging_of(options);
   judging.depth = depth_image ? &*depth_image : nullptr;
   judging.mask = mask ? &*mask : nullptr;
-  return evaluate(the_case, driver, frame, [&] { return control.get(); }, judging, options.strict, depth);
+  return evaluate(the_case, driver, frame, [&](const Scene&) { return control.get(); }, judging, options.strict, depth);
 }
 
 }  // namespace

@@ -98,12 +98,12 @@ std::unique_ptr<WorkerClient> Scheduler::start_worker() {
   return worker;
 }
 
-std::optional<Observation> Scheduler::draw_control(Lane& lane, const Case& the_case) {
-  if (!the_case.scene.company.empty()) return lane.worker->render_control(the_case);
+std::optional<Observation> Scheduler::draw_control(Lane& lane, const std::string& name, const Scene& control) {
+  if (!control.company.empty()) return lane.worker->render_control(name, control);
   // A control that could excuse a failure comes from a process in which fog has never been on.
   try {
     if (!lane.for_controls || answers_once_) lane.for_controls = start_worker();
-    return lane.for_controls->render_control(the_case);
+    return lane.for_controls->render_control(name, control);
   } catch (const WorkerFault&) {
     lane.for_controls.reset();
     return std::nullopt;
@@ -142,7 +142,8 @@ CaseResult Scheduler::attempt(Lane& lane, const Job& job, const CaseResult* firs
       return *first;
     }
     result = evaluate(
-        the_case, driver(), observation, [&] { return draw_control(lane, the_case); }, judging_of(options_),
+        the_case, driver(), observation,
+        [&](const Scene& control) { return draw_control(lane, the_case.name, control); }, judging_of(options_),
         options_.strict, job.depth);
     if (the_case.repeat && result.outcome && !result.failed() &&
         lane.worker->render(the_case).image.bytes != observation.image.bytes) {

@@ -45,7 +45,7 @@ class Scheduler {
   static void retire_if_spoiled(Lane& lane);
   bool needs_new_process(const CaseResult& failure);
   CaseResult as_flake(CaseResult result, const CaseResult& second, const Job& job, const Case* previous);
-  std::optional<Observation> draw_control(Lane& lane, const Case& the_case);
+  std::optional<Observation> draw_control(Lane& lane, const std::string& name, const Scene& control);
   [[nodiscard]] bool crashes_without_fog(const Case& the_case);
   CaseResult settle(Lane& lane, Lane& for_retries, const Job& job);
   bool died_after(const Case& previous);

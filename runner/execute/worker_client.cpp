@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "cases/generate/control.hpp"
 #include "runner/cli/installation.hpp"
 #include "runner/execute/protocol.hpp"
 
@@ -101,8 +100,8 @@ Observation WorkerClient::render(const Case& the_case) {
   return observation;
 }
 
-std::optional<Observation> WorkerClient::render_control(const Case& the_case) {
-  auto observation = render({.name = the_case.name, .scene = control_of(the_case.scene)});
+std::optional<Observation> WorkerClient::render_control(const std::string& name, const Scene& control) {
+  auto observation = render({.name = name, .scene = control});
   return observation.skip_reason.empty() ? std::optional(std::move(observation)) : std::nullopt;
 }
 

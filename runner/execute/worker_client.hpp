@@ -22,7 +22,7 @@ class WorkerClient {
   /// Throws WorkerFault, after which the worker is of no more use.
   Observation render(const Case& the_case);
   /// The same with fog never switched on. None if the renderer skips it.
-  std::optional<Observation> render_control(const Case& the_case);
+  std::optional<Observation> render_control(const std::string& name, const Scene& control);
 
   /// How it ends by itself in that time: empty with an exit code of 0, and none if it does not.
   std::optional<std::string> end_within(Clock::duration time) { return process_.end_within(time); }

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "cases/generate/control.hpp"
 #include "reports/formats/formats.hpp"
 #include "runner/execute/environment.hpp"
 #include "runner/execute/protocol.hpp"
@@ -288,7 +289,19 @@ std::string reproducer(const Case& the_case, const Driver& driver, const std::op
   auto ruling = observation ? with_control() : Ruling();
   // A fault in fog is held to the control, which forgives the others. One outside fog shows only against the model.
   if (!ruling.judgement.outside_fog.empty() && observation && the_case.scene.company.empty())
-    ruling = rule_on(the_case, driver, *observation, judging, [] { return std::nullopt; });
+    ruling = rule_on(the_case, driver, *observation, judging, no_control);
+  if (const auto aids = observation ? ruling.reference->fragments().aids() : Aids(); aids.clear_control) {
+    // A control with fog in it does not say what is due. If nothing else is wrong, it is the picture to show.
+    const auto clear = [&](const Scene&) { return Observation{aids.clear_control->image()}; };
+    ruling = rule_on(the_case, driver, *observation, judging, clear);
+    const Case off{.name = the_case.name,
+                   .rule = "BLEND-OFF",
+                   .description = "The case's control, drawn with fog off.",
+                   .scene = control_of(the_case.scene)};
+    const std::optional fogged = Observation{aids.control->image()};
+    if (ruling.judgement.grade != Grade::Fail)
+      return Reproducer(off, driver, fogged, rule_on(off, driver, *fogged, judging, clear), options).program();
+  }
   return Reproducer(the_case, driver, observation, std::move(ruling), options).program();
 }
 

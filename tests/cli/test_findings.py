@@ -61,6 +61,17 @@ class Findings(CliTest):
         found = self.find("when:always-on:lighting", self.write_cases(wall("a", **COMPANY)))
         self.assertEqual(found, [("fog was applied while it was disabled", ["lighting"])])
 
+    def test_fog_in_a_control_hides_no_second_bug(self):
+        found = self.find("when:always-on:lighting+dark:scissor", self.write_cases(wall("a", **COMPANY)))
+        self.assertCountEqual(found, [("fog was applied while it was disabled", ["lighting"]),
+                                      ("the fog colour acts as 0.7 times what was set", ["the scissor test"])])
+
+    def test_the_reproducer_of_fog_in_a_control_passes_once_that_is_mended(self):
+        self.find("when:always-on:lighting", self.write_cases(wall("a", **COMPANY)))
+        self.call("cc", "-Wall", "-Werror", self.out / "findings/01.c", "-o", "repro")
+        self.call("./repro", env=self.env, code=1)
+        self.call("./repro")
+
     def test_a_lost_disable_goes_to_fog_that_is_never_off(self):
         found = self.find("when:always-on+nearer", "--filter", "eq.ramp.*", "--filter", "with.[0-2]*", "--filter", "sequence.change.disable.*")
         self.assertCountEqual([what for what, _ in found][:2], ["the distance acts as 0.85 times what it is", "fog was applied while it was disabled"])

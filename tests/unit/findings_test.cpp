@@ -100,7 +100,7 @@ class Ramps : public testing::Test {
     };
     const auto& the_case = cases_.emplace_back(ramp(asked));
     const Observation observation{nominal_image(ramp(drawn))};
-    const auto ruling = rule_on(the_case, driver_, observation, {}, [] { return std::nullopt; });
+    const auto ruling = rule_on(the_case, driver_, observation, {}, no_control);
     const bool fails = ruling.judgement.grade == Grade::Fail;
     trials_.push_back(
         std::make_shared<Trial>(the_case, driver_, ruling, observation, JudgeOptions(),
