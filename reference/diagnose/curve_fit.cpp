@@ -87,9 +87,9 @@ double factor_under(const Bias& bias, const Law& law, const FactorSample& sample
   auto curve = law.curve;
   if (bias.curve) bias.curve(curve, k);
   const double distance = bias.distance ? bias.distance(sample.distance, k) : sample.distance;
-  const double factor = law.look && law.look->factor
-                            ? law.look->evaluate(*law.look->factor, curve, {distance, sample.eye}).mid()
-                            : curve.exact(distance);
+  // A look, or a bug that is already known, has a rule of its own.
+  const double factor =
+      law.has_lanes && !law.look ? curve.exact(distance) : law.factor(curve, {distance, sample.eye}, any_factor).mid();
   return !bias.factor ? factor : bias.factor(bias.is_before_clamp ? factor : std::clamp(factor, 0.0, 1.0), k);
 }
 
