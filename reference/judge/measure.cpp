@@ -34,8 +34,8 @@ bool shows_one_factor(const Fragments& fragments, const Hypothesis& hypothesis, 
     return fogs(top) && (on_edges ? conduct.opaque || run.layers.size() == 2
                                   : run.layers.size() == 2 && conduct.opaque && !fragments.material(top).encodes);
   return fogs(top) && (on_edges || (top.presence == Presence::Certain && top.passes_depth == Tristate::Yes)) &&
-         conduct.short_cuts.hiding && !conduct.may_discard && !fragments.material(top).encodes &&
-         !fragments.copied(top) && info(fragments.trace().target).channels == 4 &&
+         conduct.short_cuts.hiding && !fragments.material(top).encodes && !fragments.copied(top) &&
+         info(fragments.trace().target).channels == 4 &&
          (conduct.opaque || (!run.is_edge() && std::ranges::count_if(run.layers, fogs) == 1));
 }
 
@@ -73,6 +73,14 @@ class FixedFactor {
   PixelFacts facts_;
 };
 
+/// Whether the top layer is sure to pass its tests.
+bool is_kept(Solver& solver, const Run& run, int x) {
+  PixelFacts facts;
+  std::vector<LayerFacts> each;
+  solver.solve({x, run.y}, run.layers, facts, &each);
+  return each.back().passes == Tristate::Yes;
+}
+
 std::vector<FactorSample> samples_from(const Comparison& comparison, const Hypothesis& hypothesis, int most,
                                        bool on_edges) {
   const auto& fragments = comparison.fragments;
@@ -99,6 +107,8 @@ std::vector<FactorSample> samples_from(const Comparison& comparison, const Hypot
       const auto seen = inspector.at(run, x);
       const auto& top = seen.facts.top;
       const auto* control = fragments.control();
+      if (!control && fragments.conduct(run.layers.back()).may_discard && !is_kept(inspector.solver(), run, x))
+        continue;
       if (top.undefined || !top.distance.is_bounded() ||
           (control &&
            !(on_edges ? control->is_drawn(seen.pixel)
@@ -162,7 +172,8 @@ Tightness measure(const Comparison& comparison, const Hypothesis& hypothesis, in
     const double range = range_in_codes(seen.facts.allowed.begin()->color, fragments.buffer().bits);
     result.widest_range = std::max(result.widest_range, range);
     if (is_drawn) drawn_ranges.push_back(range);
-    if (!is_drawn || range > usual_range || fragments.control() || !fragments.conduct(run.layers.back()).opaque ||
+    const auto& conduct = fragments.conduct(run.layers.back());
+    if (!is_drawn || range > usual_range || fragments.control() || !conduct.opaque || conduct.may_discard ||
         !shows_one_factor(fragments, hypothesis, run))
       return;
     // Where fog is nil or full, a renderer that has none or too much is as exact as any.
