@@ -31,6 +31,8 @@ std::optional<Rival> better_law(const Docket& docket, const Bug& bug, const std:
   const auto merit = [&](const Cause& law, const Trial& trial) {
     const auto chosen = events_for(trial, law, bug.when);
     if (sentence_of(*law.fault, trial.trace(), chosen).empty()) return 0;
+    // A fitted number may be a little off for a scene that is more sensitive to it.
+    if (law.fitted && fits_all(law, {&trial.diagnosis})) return 1;
     return trial.bearing_on(law, chosen, docket.laws_in(trial)) >= Trial::Bearing::HalfSupports ? 1 : -1;
   };
   Trials fitting, others;
