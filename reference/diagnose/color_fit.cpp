@@ -147,7 +147,7 @@ void fit_twice(const Color& set, const Color& used, std::vector<Fault>& faults) 
       const auto color_at = [&](double k) { return glm::dvec3(with(k)(set, 0), with(k)(set, 1), with(k)(set, 2)); };
       const auto slope = color_at(1) - color_at(0);
       const double k = std::round(100 * (1 + glm::dot(rgb(used) - color_at(1), slope) / glm::dot(slope, slope))) / 100;
-      if (!(std::abs(k - 1) > slight && glm::distance(color_at(k), rgb(used)) <= alike)) continue;
+      if (!(k > slight && std::abs(k - 1) > slight && glm::distance(color_at(k), rgb(used)) <= alike)) continue;
       auto& fault = faults.emplace_back(
           recolored("color-twice", (scales ? times_text(k) : plus_text(k - 1)) + ", and " + sentence, with(k), k));
       fault.variant = variant;

@@ -1,5 +1,7 @@
 #include "reference/diagnose/detective.hpp"
 
+#include <map>
+
 #include "cases/scene/input_error.hpp"
 #include "cases/scene/limits.hpp"
 #include "reference/judge/search.hpp"
@@ -22,6 +24,29 @@ std::size_t band_stride(const Fragments& fragments, const Candidates& laws, doub
                         std::max(1, fragments.trace().width * fragments.trace().height / enough_pixels));
 }
 
+/// As much of a group as a `misread` looks at.
+Group group_of(const Batch& batch) {
+  Group group{batch.state, Shape::Point, nullptr, {.has_coords = true, .has_company = true, .has_look = true}};
+  if (const auto* draw = std::get_if<Draw>(&batch.shape)) group.shape = draw->shape();
+  if (std::holds_alternative<Captured>(batch.shape)) group.shape = Shape::Face;
+  if (const auto* image = std::get_if<RasterImage>(&batch.shape)) group.raster = image->raster;
+  return group;
+}
+
+/// Makes the state what the driver took it to be, and returns the faults that have touched it.
+std::vector<const Fault*> misread(const std::vector<const Fault*>& faults, Group& group) {
+  std::vector<const Fault*> touching, waiting;
+  const auto touches = [&](const Fault* fault) {
+    // A wrong mode is not mistaken again for another.
+    const bool is_spent = fault->kin == "mode" && std::ranges::count(touching, fault->kin, &Fault::kin) > 0;
+    return !is_spent && !fault->misread(group).empty();
+  };
+  for (const auto* fault : faults) (touches(fault) ? touching : waiting).push_back(fault);
+  for (const auto* fault : waiting)
+    if (!touching.empty() && touches(fault)) touching.push_back(fault);
+  return touching;
+}
+
 }  // namespace
 
 Parts broken_steps(const std::vector<StepCheck>& checks) {
@@ -33,14 +58,22 @@ Parts broken_steps(const std::vector<StepCheck>& checks) {
 
 std::string sentence_of(const Fault& fault, const Trace& trace, const Chosen& batches) {
   for (const auto index : batches) {
-    const auto& batch = trace.batches[index];
-    Group group{batch.state, Shape::Point, nullptr, {.has_coords = true, .has_company = true, .has_look = true}};
-    if (const auto* draw = std::get_if<Draw>(&batch.shape)) group.shape = draw->shape();
-    if (std::holds_alternative<Captured>(batch.shape)) group.shape = Shape::Face;
-    if (const auto* image = std::get_if<RasterImage>(&batch.shape)) group.raster = image->raster;
+    auto group = group_of(trace.batches[index]);
     if (auto sentence = fault.misread(group); !sentence.empty()) return sentence;
   }
   return {};
+}
+
+std::set<const Fault*> acting_faults(const std::vector<Applied>& faults, const Trace& trace) {
+  std::map<std::size_t, std::vector<const Fault*>> by_batch;
+  for (const auto& [fault, batches] : faults)
+    for (const auto batch : batches) by_batch[batch].push_back(fault);
+  std::set<const Fault*> acting;
+  for (const auto& [batch, own] : by_batch) {
+    auto group = group_of(trace.batches[batch]);
+    std::ranges::copy(misread(own, group), std::inserter(acting, acting.end()));
+  }
+  return acting;
 }
 
 Detective::Detective(const Reference& judged_by, const Observation& observed, const Judgement& judged,
@@ -57,8 +90,14 @@ Detective::Detective(const Reference& judged_by, const Observation& observed, co
 
   if (judgement.image_grade == Grade::Fail) wrong.insert(picture_part);
   if (given_.empty()) return;
+  // Two mistakes in one number may come in either order.
+  for (int turn = 0; turn < 2; ++turn) {
+    given_laws_ = laws_under(reference.fragments(), {});
+    wrong = misfits(given_laws_, observation.image);
+    if (given_.size() == 1 || !wrong.contains(picture_part)) return;
+    std::ranges::reverse(given_);
+  }
   given_laws_ = laws_under(reference.fragments(), {});
-  wrong = misfits(given_laws_, observation.image);
 }
 
 Observed Detective::without_alpha(const Observed& observed) {
@@ -85,7 +124,7 @@ Chosen Detective::worst_draw() const {
   return all.empty() ? all : Chosen{*all.rbegin()};
 }
 
-Candidates Detective::laws_under(const Fragments& fragments, const Applied& extra) const {
+Candidates Detective::laws_under(const Fragments& fragments, const Applied& extra, bool is_first) const {
   const auto& geometry = fragments.geometry();
   Candidates candidates;
   for (std::size_t index = 0; index < geometry.groups.size(); ++index) {
@@ -93,16 +132,17 @@ Candidates Detective::laws_under(const Fragments& fragments, const Applied& extr
     group.traits.has_company = !reference.the_case().scene.company.empty() && reference.driver().api != Api::Other;
     group.traits.has_clear_control = fragments.aids().clear_control != nullptr;
     group.traits.has_look = reference.demand().look != nullptr;
-    std::vector<const Fault*> touching;
+    std::vector<const Fault*> faults;
     const auto apply = [&](const Applied& one) {
       const auto is_here = [&](std::size_t batch) {
         return batch < geometry.group_of_batch.size() && std::cmp_equal(geometry.group_of_batch[batch], index);
       };
-      if (std::ranges::any_of(one.batches, is_here) && !one.fault->misread(group).empty())
-        touching.push_back(one.fault);
+      if (std::ranges::any_of(one.batches, is_here)) faults.push_back(one.fault);
     };
+    if (is_first) apply(extra);
     std::ranges::for_each(given_, apply);
-    apply(extra);
+    if (!is_first) apply(extra);
+    const auto touching = misread(faults, group);
     auto& laws =
         candidates.laws.emplace_back(legal_laws(group, reference.driver(), reference.demand(), fragments.buffer()));
     for (const auto* fault : touching) {
@@ -148,7 +188,14 @@ Parts Detective::misfits(const Candidates& laws, const Observed& observed, doubl
 
 std::optional<Parts> Detective::misfits(const Fault& fault, const Chosen& batches) {
   if (sentence_of(fault, reference.trace(), batches).empty()) return std::nullopt;
-  return misfits(laws_under(reference.fragments(), {&fault, batches}), observation.image, slack_of(&fault));
+  const auto misfits_if = [&](bool is_first) {
+    return misfits(laws_under(reference.fragments(), {&fault, batches}, is_first), observation.image, slack_of(&fault));
+  };
+  const auto parts = misfits_if(false);
+  const auto is_alike = [&](const Applied& one) {
+    return (fault.recolor && one.fault->recolor) || (fault.kin == "thickness" && one.fault->kin == fault.kin);
+  };
+  return parts.contains(picture_part) && std::ranges::any_of(given_, is_alike) ? misfits_if(true) : parts;
 }
 
 Parts Detective::misfits(Trace trace, const RasterOptions& options, const Observed& observed) {

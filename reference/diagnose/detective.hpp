@@ -55,7 +55,7 @@ class Detective {
   [[nodiscard]] static Observed without_alpha(const Observed& observed);
 
  private:
-  [[nodiscard]] Candidates laws_under(const Fragments& fragments, const Applied& extra) const;
+  [[nodiscard]] Candidates laws_under(const Fragments& fragments, const Applied& extra, bool is_first = false) const;
   std::optional<Choice> search(const Fragments& fragments, const Candidates& laws, const Observed& observed,
                                double extra_slack, std::vector<Witness>& witnesses) const;
   [[nodiscard]] std::vector<std::pair<double, double>> curve_of(const Hypothesis& hypothesis) const;
@@ -71,6 +71,10 @@ Parts broken_steps(const std::vector<StepCheck>& checks);
 
 /// The fault's sentence for the first of these batches that it could touch; empty if there is none.
 std::string sentence_of(const Fault& fault, const Trace& trace, const Chosen& batches);
+
+/// Of these faults, those that would touch a draw: some do so only once another has switched fog on or changed its
+/// mode.
+std::set<const Fault*> acting_faults(const std::vector<Applied>& faults, const Trace& trace);
 
 /// Mistakes in handling state: a call that had no effect or set something else, a change that came too late, a pop that
 /// did too little.

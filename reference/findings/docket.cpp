@@ -46,11 +46,10 @@ void Docket::discredit(const Lead& lead) { files_[lead.trial].discredited.insert
 
 std::vector<std::size_t> Docket::laws_for(const Trial& trial) const {
   std::vector<std::size_t> laws;
-  for (std::size_t i = 0; i < bugs.size(); ++i) {
-    const auto& cause = bugs[i].cause;
-    if (cause.fault && !sentence_of(*cause.fault, trial.trace(), events_for(trial, cause, bugs[i].when)).empty())
-      laws.push_back(i);
-  }
+  for (std::size_t i = 0; i < bugs.size(); ++i)
+    if (bugs[i].cause.fault) laws.push_back(i);
+  const auto acting = acting_faults(applied(trial, laws), trial.trace());
+  std::erase_if(laws, [&](std::size_t i) { return !acting.contains(bugs[i].cause.fault.get()); });
   return laws;
 }
 
