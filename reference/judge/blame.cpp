@@ -301,6 +301,8 @@ Ruling rule_on(const Case& the_case, const Driver& driver, const Observation& ob
     if (drawn && !has_size_of(drawn->image, scene))
       throw InputError(fmt::format("the control is {}x{}, and the case is {}x{}.", drawn->image.width,
                                    drawn->image.height, scene.width, scene.height));
+    // A clear control begins with a step of its own.
+    if (drawn && drawn->readings.size() > scene.steps.size()) drawn->readings.erase(drawn->readings.begin());
     return drawn;
   };
   if (options.mask && !has_size_of(*options.mask, scene))
@@ -314,12 +316,18 @@ Ruling rule_on(const Case& the_case, const Driver& driver, const Observation& ob
   if (options.mask) aids.mask = std::make_shared<Mask>(*options.mask);
   const bool is_gl = driver.api != Api::Other;
   if (!scene.company.empty() && has_size_of(observation.image, scene)) {
-    const auto drawn = control(control_of(scene));
+    // With fog off in both, the scene and its control could be fogged alike.
+    const auto shows_fog = [](const Batch& batch) {
+      return batch.state.shows_fog() && !std::holds_alternative<Clear>(batch.shape);
+    };
+    const bool is_clear = is_gl && std::ranges::none_of(trace_scene(scene, driver).batches, shows_fog);
+    const auto drawn = control(is_clear ? clear_control_of(scene) : control_of(scene));
     if (!drawn)
       throw InputError("a case that has \"with\" is judged against its control: the same picture with fog off.");
     const Arbiter arbiter(the_case, driver, observation, options, *drawn, aids.mask);
     auto ruling = arbiter.judge_company();
-    if (is_gl && ruling.judgement.image_grade == Grade::Fail) arbiter.look_for_fog_in_control(ruling, control);
+    if (is_gl && !is_clear && ruling.judgement.image_grade == Grade::Fail)
+      arbiter.look_for_fog_in_control(ruling, control);
     return ruling;
   }
   Ruling ruling{std::make_unique<Reference>(the_case, driver, observation.image.bits, options, aids), {}};
@@ -332,7 +340,7 @@ Ruling rule_on(const Case& the_case, const Driver& driver, const Observation& ob
   if (by_step ? is_about_fog(scene, scene.steps[broken->step])
               : judgement.bad_pixels == 0 || info(scene.target).channels != 4)
     return ruling;
-  const auto drawn = control(is_gl && !by_step ? clear_control_of(scene) : control_of(scene));
+  const auto drawn = control(is_gl ? clear_control_of(scene) : control_of(scene));
   if (!drawn) return ruling;
   const Arbiter arbiter(the_case, driver, observation, options, *drawn, aids.mask);
   if (by_step)
