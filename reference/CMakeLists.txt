@@ -11,7 +11,7 @@ add_library(fogcheck_reference STATIC bare_function.cpp library.cpp work.cpp
   judge/blame.cpp judge/capture.cpp judge/check_steps.cpp judge/compare.cpp judge/inspector.cpp judge/judge.cpp judge/measure.cpp
   judge/nominal.cpp judge/search.cpp judge/sureness.cpp judge/validate.cpp
   diagnose/answers.cpp diagnose/capture_mistakes.cpp diagnose/cause.cpp diagnose/changed_values.cpp
-  diagnose/color_fit.cpp diagnose/curve_fit.cpp diagnose/detective.cpp
+  diagnose/color_faults.cpp diagnose/color_fit.cpp diagnose/curve_fit.cpp diagnose/detective.cpp
   diagnose/diagnose.cpp diagnose/distance_faults.cpp diagnose/draw_facts.cpp diagnose/events.cpp diagnose/facts.cpp diagnose/faults.cpp
   diagnose/image_mistakes.cpp diagnose/lost_state.cpp
   findings/candidates.cpp findings/docket.cpp findings/findings.cpp findings/hidden.cpp findings/inquiry.cpp findings/join.cpp

@@ -2,39 +2,13 @@
 #include <fmt/format.h>
 #include <glm/glm.hpp>
 
+#include <numeric>
+
 #include "reference/diagnose/fault.hpp"
 #include "reference/math/fog_math.hpp"
 
 namespace fogcheck {
 namespace {
-
-struct NamedColor {
-  const char* id;
-  const char* sentence;
-  double (*recolor)(const Color& set, std::size_t channel);
-};
-
-const NamedColor named_colors[] = {
-    {"color-white", "the fog colour acts as white", [](const Color&, std::size_t) { return 1.0; }},
-    {"color-encoded", "the fog colour was sRGB-encoded",
-     [](const Color& c, std::size_t i) { return encode(Light::Srgb, c[i]); }},
-    {"color-decoded", "the fog colour was decoded from sRGB",
-     [](const Color& c, std::size_t i) { return decode(Light::Srgb, c[i]); }},
-    {"color-inverted", "the fog colour was inverted", [](const Color& c, std::size_t i) { return 1 - c[i]; }},
-    {"color-grey", "the fog colour's red stands for all three channels",
-     [](const Color& c, std::size_t) { return c[0]; }},
-    {"color-no-red", "the fog colour lost its red", [](const Color& c, std::size_t i) { return i == 0 ? 0 : c[i]; }},
-    {"color-no-green", "the fog colour lost its green",
-     [](const Color& c, std::size_t i) { return i == 1 ? 0 : c[i]; }},
-    {"color-no-blue", "the fog colour lost its blue", [](const Color& c, std::size_t i) { return i == 2 ? 0 : c[i]; }},
-    {"color-grb", "red and green of the fog colour were swapped",
-     [](const Color& c, std::size_t i) { return c[i < 2 ? 1 - i : i]; }},
-    {"color-rbg", "green and blue of the fog colour were swapped",
-     [](const Color& c, std::size_t i) { return c[i > 0 ? 3 - i : i]; }},
-    {"color-gbr", "the fog colour's channels act as green, blue and red",
-     [](const Color& c, std::size_t i) { return c[(i + 1) % 3]; }},
-    {"color-brg", "the fog colour's channels act as blue, red and green",
-     [](const Color& c, std::size_t i) { return c[(i + 2) % 3]; }}};
 
 Recolor times(double ratio) {
   return [=](const Color& c, std::size_t i) { return c[i] * ratio; };
@@ -116,47 +90,86 @@ Fault fixed_at(const Color& used) {
   return fault;
 }
 
-/// The named mistakes in colour, of which some have a row among the named faults.
-const std::vector<std::pair<std::string, Recolor>>& all_named_colors() {
-  static const auto all = [] {
-    std::vector<std::pair<std::string, Recolor>> rows;
-    for (const auto& named : named_colors) rows.emplace_back(named.sentence, named.recolor);
-    for (const auto& named : named_faults()) {
-      Group fogged;
-      fogged.state.params.set(Param::Enabled, 1);
-      if (named.recolor) rows.emplace_back(named.misread(fogged), named.recolor);
+Recolor in_turn(const Recolor& first, const Recolor& second) {
+  return [=](const Color& c, std::size_t i) { return second({first(c, 0), first(c, 1), first(c, 2), c[3]}, i); };
+}
+
+/// A mistake with a parameter k, which is no mistake at 1.
+struct Family {
+  const char* id;
+  std::string (*sentence)(double k);
+  Recolor (*recolor)(double k);
+
+  [[nodiscard]] Fault at(double k) const { return recolored(id, sentence(k), recolor(k), k); }
+};
+
+const Family scalings = {"color-scaled", times_text, times},
+             shifts = {"color-shifted", [](double k) { return plus_text(k - 1); },
+                       [](double k) { return plus(k - 1); }};
+
+/// The colour that was set, and the one that the driver drew with.
+struct Measured {
+  Color set, used;
+
+  [[nodiscard]] bool is_near(const Recolor& recolor, double alike) const {
+    return std::ranges::all_of(std::array{0U, 1U, 2U}, [&](std::size_t i) {
+      return std::abs(std::clamp(recolor(set, i), 0.0, 1.0) - std::clamp(used[i], 0.0, 1.0)) <= alike;
+    });
+  }
+
+  /// By least squares, over the channels that no clamp has touched. Not a number if there are none.
+  [[nodiscard]] double fit(const std::function<Recolor(double)>& family) const {
+    constexpr Interval unclamped = {0.02, 0.98};
+    double product = 0, square = 0;
+    for (std::size_t i = 0; i < 3; ++i) {
+      if (!unclamped.contains(used[i])) continue;
+      const double right = family(1)(set, i), slope = right - family(0)(set, i);
+      product += (used[i] - right) * slope;
+      square += slope * slope;
     }
-    return rows;
-  }();
-  return all;
+    return 1 + product / square;
+  }
+};
+
+/// `whole` gives what comes of a mistake together with those that are known.
+void fit_once(const Measured& color, const std::function<Recolor(const Recolor&)>& whole, std::vector<Fault>& faults) {
+  constexpr double alike = 0.05;
+  const auto offer = [&](Fault fault) {
+    if (color.is_near(whole(fault.recolor), alike)) faults.push_back(std::move(fault));
+  };
+  const auto fit = [&](const Family& family) { return color.fit([&](double k) { return whole(family.recolor(k)); }); };
+  if (const double ratio = fit(scalings); ratio > alike)
+    for (const double value : values_near(ratio)) offer(scalings.at(value));
+  offer(shifts.at(fit(shifts)));
 }
 
 /// A colour that is scaled or shifted, and then has a named mistake too. Neither alone would fit any picture.
-void fit_twice(const Color& set, const Color& used, std::vector<Fault>& faults) {
-  constexpr double alike = 0.03, slight = 0.04;
+void fit_twice(const Measured& color, std::vector<Fault>& faults) {
+  constexpr double alike = 0.02, slight = 0.04;
   std::size_t variant = 0;
-  for (const auto& [sentence, named] : all_named_colors()) {
-    for (const bool scales : {true, false}) {
+  for (const auto& named : named_faults()) {
+    if (!named.recolor) continue;
+    for (const auto& family : {scalings, shifts}) {
       ++variant;
-      const auto with = [scales, second = named](double k) -> Recolor {
-        return [=](Color c, std::size_t i) {
-          for (auto& channel : std::span(c).first(3)) channel = scales ? channel * k : channel + k - 1;
-          return second(c, i);
-        };
-      };
-      const auto color_at = [&](double k) { return glm::dvec3(with(k)(set, 0), with(k)(set, 1), with(k)(set, 2)); };
-      const auto slope = color_at(1) - color_at(0);
-      const double k = std::round(100 * (1 + glm::dot(rgb(used) - color_at(1), slope) / glm::dot(slope, slope))) / 100;
-      if (!(k > slight && std::abs(k - 1) > slight && glm::distance(color_at(k), rgb(used)) <= alike)) continue;
+      const auto with = [&](double k) { return in_turn(family.recolor(k), named.recolor); };
+      const double k = std::round(100 * color.fit(with)) / 100;
+      if (!(k > slight && std::abs(k - 1) > slight && color.is_near(with(k), alike))) continue;
       auto& fault = faults.emplace_back(
-          recolored("color-twice", (scales ? times_text(k) : plus_text(k - 1)) + ", and " + sentence, with(k), k));
+          recolored("color-twice", family.sentence(k) + ", and " + sentence_with_fog(named), with(k), k));
       fault.variant = variant;
       fault.fitted_numbers = 2;
+      fault.parts = {family.at(k), named};
     }
   }
 }
 
 }  // namespace
+
+std::string sentence_with_fog(const Fault& fault) {
+  Group fogged;
+  fogged.state.params.set(Param::Enabled, 1);
+  return fault.misread(fogged);
+}
 
 Fault recolored(const char* id, std::string sentence, Recolor recolor, std::optional<double> fitted) {
   const auto misread = [sentence = std::move(sentence), recolor](Group& group) {
@@ -175,58 +188,37 @@ std::vector<Fault> fit_color_alone(const std::vector<FactorSample>& samples, con
   const auto& set = hypothesis[static_cast<std::size_t>(samples.front().group)]->color;
   std::vector<Fault> faults;
   if (!(off_course(samples, set, times(1)) > astray)) return faults;
-  const auto offer = [&](const char* id, const std::string& sentence, const Recolor& recolor,
-                         std::optional<double> fitted) {
-    if (off_course(samples, set, recolor) <= on_course) faults.push_back(recolored(id, sentence, recolor, fitted));
+  const auto offer = [&](const Fault& fault) {
+    if (fault.recolor && off_course(samples, set, fault.recolor) <= on_course) faults.push_back(fault);
   };
-  for (const auto& named : named_faults())
-    if (named.recolor && off_course(samples, set, named.recolor) <= on_course) faults.push_back(named);
-  for (const auto& named : named_colors) offer(named.id, named.sentence, named.recolor, std::nullopt);
+  std::ranges::for_each(named_faults(), offer);
+
   const auto rounded = [](double value) { return std::round(value * 100) / 100; };
   const double ratio = rounded(1 + best_multiple(samples, set, rgb(set))),
                offset = rounded(best_multiple(samples, set, {1, 1, 1}));
-  if (ratio > 0) offer("color-scaled", times_text(ratio), times(ratio), ratio);
-  offer("color-shifted", plus_text(offset), plus(offset), 1 + offset);
-
+  if (ratio > 0) offer(scalings.at(ratio));
+  offer(shifts.at(1 + offset));
   return faults;
 }
 
-std::vector<Fault> fit_color(const std::vector<FactorSample>& samples, const Hypothesis& hypothesis) {
-  constexpr double alike = 0.05, saturated = 0.98;
+std::vector<Fault> fit_color(const std::vector<FactorSample>& samples, const Law& law, const Color& set,
+                             const std::vector<Recolor>& known) {
   const auto error = measured_color(samples);
   if (!error) return {};
-  const auto& law = *hypothesis[static_cast<std::size_t>(samples.front().group)];
-  const auto& set = law.color;
-  auto used = set;
-  double product = 0, square = 0, shift = 0, channels = 0;
-  for (std::size_t i = 0; i < 3; ++i) {
-    used[i] = encode(law.light, decode(law.light, set[i]) + (*error)[i]);
-    if (used[i] > saturated) continue;
-    product += used[i] * set[i];
-    square += set[i] * set[i];
-    if (used[i] < 1 - saturated) continue;
-    shift += used[i] - set[i];
-    ++channels;
-  }
+  auto used = law.color;
+  for (std::size_t i = 0; i < 3; ++i) used[i] = encode(law.light, decode(law.light, law.color[i]) + (*error)[i]);
   std::vector<Fault> faults;
-  const auto offer = [&](const char* id, const std::string& sentence, const Recolor& recolor,
-                         std::optional<double> fitted) {
-    const auto is_alike = [&](std::size_t i) {
-      return std::abs(std::clamp(recolor(set, i), 0.0, 1.0) - std::clamp(used[i], 0.0, 1.0)) <= alike;
-    };
-    if (is_alike(0) && is_alike(1) && is_alike(2)) faults.push_back(recolored(id, sentence, recolor, fitted));
-  };
-  for (const auto& named : named_colors) offer(named.id, named.sentence, named.recolor, std::nullopt);
-  const double offset = shift / channels;
-  for (const double ratio : product > alike * square ? values_near(product / square) : std::vector<double>())
-    offer("color-scaled", times_text(ratio), times(ratio), ratio);
-  offer("color-shifted", plus_text(offset), plus(offset), 1 + offset);
-  fit_twice(set, used, faults);
+  fit_once({law.color, used}, std::identity(), faults);
+  if (!known.empty())
+    fit_once(
+        {set, used}, [&](const Recolor& first) { return std::accumulate(known.begin(), known.end(), first, in_turn); },
+        faults);
+  fit_twice({law.color, used}, faults);
   faults.push_back(fixed_at(used));
   const auto fixed = faults.back().recolor;
   auto& described = faults.emplace_back(recolored(
-      "wrong-color", fmt::format("the fog colour acts as {}, where {} was set", color_text(used), color_text(set)),
-      fixed, 1));
+      "wrong-color",
+      fmt::format("the fog colour acts as {}, where {} was set", color_text(used), color_text(law.color)), fixed, 1));
   described.breadth = Cause::Breadth::Description;
   described.general = "the fog colour is not the one that was set";
   return faults;

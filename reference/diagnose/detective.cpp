@@ -106,6 +106,13 @@ Observed Detective::without_alpha(const Observed& observed) {
   return colors;
 }
 
+std::vector<Recolor> Detective::given_recolors() const {
+  std::vector<Recolor> all;
+  for (const auto& one : given_)
+    if (one.fault->recolor) all.push_back(one.fault->recolor);
+  return all;
+}
+
 Chosen Detective::all_draws() const {
   Chosen batches;
   const auto& groups = reference.fragments().geometry().group_of_batch;
@@ -124,7 +131,7 @@ Chosen Detective::worst_draw() const {
   return all.empty() ? all : Chosen{*all.rbegin()};
 }
 
-Candidates Detective::laws_under(const Fragments& fragments, const Applied& extra, bool is_first) const {
+Candidates Detective::laws_under(const Fragments& fragments, const Applied& extra) const {
   const auto& geometry = fragments.geometry();
   Candidates candidates;
   for (std::size_t index = 0; index < geometry.groups.size(); ++index) {
@@ -139,9 +146,9 @@ Candidates Detective::laws_under(const Fragments& fragments, const Applied& extr
       };
       if (std::ranges::any_of(one.batches, is_here)) faults.push_back(one.fault);
     };
-    if (is_first) apply(extra);
     std::ranges::for_each(given_, apply);
-    if (!is_first) apply(extra);
+    apply(extra);
+    std::ranges::stable_partition(faults, &Fault::acts_first);
     const auto touching = misread(faults, group);
     auto& laws =
         candidates.laws.emplace_back(legal_laws(group, reference.driver(), reference.demand(), fragments.buffer()));
@@ -188,14 +195,7 @@ Parts Detective::misfits(const Candidates& laws, const Observed& observed, doubl
 
 std::optional<Parts> Detective::misfits(const Fault& fault, const Chosen& batches) {
   if (sentence_of(fault, reference.trace(), batches).empty()) return std::nullopt;
-  const auto misfits_if = [&](bool is_first) {
-    return misfits(laws_under(reference.fragments(), {&fault, batches}, is_first), observation.image, slack_of(&fault));
-  };
-  const auto parts = misfits_if(false);
-  const auto is_alike = [&](const Applied& one) {
-    return (fault.recolor && one.fault->recolor) || (fault.kin == "thickness" && one.fault->kin == fault.kin);
-  };
-  return parts.contains(picture_part) && std::ranges::any_of(given_, is_alike) ? misfits_if(true) : parts;
+  return misfits(laws_under(reference.fragments(), {&fault, batches}), observation.image, slack_of(&fault));
 }
 
 Parts Detective::misfits(Trace trace, const RasterOptions& options, const Observed& observed) {
@@ -260,7 +260,15 @@ Cause Detective::cause_of(const Fault& fault, const Chosen& batches) const {
 }
 
 bool Detective::offer(const Fault& fault, const Chosen& batches) {
-  if (explained_by(misfits(fault, batches)).empty()) return false;
+  if (explained_by(misfits(fault, batches)).empty()) {
+    const auto is_of_same_number = [&](const Applied& one) {
+      return (fault.recolor && one.fault->recolor) || (fault.kin == "thickness" && one.fault->kin == fault.kin);
+    };
+    if (fault.acts_first || std::ranges::none_of(given_, is_of_same_number)) return false;
+    auto earlier = fault;
+    earlier.acts_first = true;
+    return offer(earlier, batches);
+  }
   auto& cause = causes.emplace_back(cause_of(fault, batches));
   if (fault.breadth == Cause::Breadth::Curve)
     cause.curve = curve_of(laws_under(reference.fragments(), {&fault, batches}).hypothesis(last_choice_));

@@ -27,6 +27,9 @@ class Detective {
   [[nodiscard]] bool knows(const std::string& id) const { return std::ranges::count(causes, id, &Cause::id) > 0; }
   [[nodiscard]] const Candidates& given_laws() const { return given_.empty() ? reference.legal() : given_laws_; }
 
+  /// The given mistakes in the fog colour.
+  [[nodiscard]] std::vector<Recolor> given_recolors() const;
+
   /// The batches that draw, and the one of them that is most wrong.
   [[nodiscard]] Chosen all_draws() const;
   [[nodiscard]] Chosen worst_draw() const;
@@ -55,7 +58,7 @@ class Detective {
   [[nodiscard]] static Observed without_alpha(const Observed& observed);
 
  private:
-  [[nodiscard]] Candidates laws_under(const Fragments& fragments, const Applied& extra, bool is_first = false) const;
+  [[nodiscard]] Candidates laws_under(const Fragments& fragments, const Applied& extra) const;
   std::optional<Choice> search(const Fragments& fragments, const Candidates& laws, const Observed& observed,
                                double extra_slack, std::vector<Witness>& witnesses) const;
   [[nodiscard]] std::vector<std::pair<double, double>> curve_of(const Hypothesis& hypothesis) const;

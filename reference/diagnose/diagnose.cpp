@@ -118,8 +118,11 @@ void try_laws(Detective& detective, const Chosen& batches) {
   const int worst = reference.fragments().geometry().group_of_batch[*detective.worst_draw().begin()];
   std::erase_if(samples, [&](const FactorSample& sample) { return sample.group != worst; });
   if (samples.empty()) return;
+  const auto group = static_cast<std::size_t>(worst);
+  const auto& set = reference.legal().laws[group].front().color;
   std::set<std::pair<std::string, std::size_t>> fitting;
-  for (const auto& faults : {fit_curve(samples, nominal), fit_color(samples, nominal)})
+  for (const auto& faults :
+       {fit_curve(samples, nominal), fit_color(samples, *nominal[group], set, detective.given_recolors())})
     for (const auto& fault : faults)
       if (can_show(fault) && !fitting.contains({fault.id, fault.variant}) && detective.offer(fault, batches))
         fitting.emplace(fault.id, fault.variant);

@@ -133,11 +133,11 @@ Facts fog_facts(const State& state) {
   const auto when = [&](bool holds, const char* words) { facts |= holds ? fact(words, Circumstance) : Facts(); };
   when(curve.uses_range() && curve.start > curve.end, "start beyond end");
   when(curve.uses_range() && std::min(curve.start, curve.end) < 0, "a negative start or end");
-  when(curve.uses_range() && curve.start != 0, "a start other than 0");
+  if (curve.uses_range() && curve.start != 0) facts |= has_start();
   when(curve.uses_range() ? std::abs(curve.end) >= far : curve.density > 0 && curve.density <= thin, "large distances");
   when(curve.density > 1, "a density above 1");
   when(curve.density == 0, "a density of 0");
-  when(std::ranges::any_of(params[Param::Color], [](double c) { return c < 0 || c > 1; }), "a colour outside 0..1");
+  if (std::ranges::any_of(params[Param::Color], [](double c) { return c < 0 || c > 1; })) facts |= color_is_wild();
   return facts;
 }
 
@@ -249,6 +249,9 @@ Facts stages_after_fog() {
     if (std::ranges::count(after_fog, param) > 0) facts |= fact(words, Broad);
   return facts;
 }
+
+Facts color_is_wild() { return fact("a colour outside 0..1", Circumstance); }
+Facts has_start() { return fact("a start other than 0", Circumstance); }
 
 Facts reads_fog_state() { return fact("a program that reads fog's state", Broad); }
 

@@ -64,6 +64,8 @@ Facts after_refusal();
 inline constexpr Param after_fog[] = {Param::Blend, Param::Dither, Param::Srgb, Param::AlphaWrite};
 Facts stages_after_fog();
 Facts reads_fog_state();
+Facts has_start();
+Facts color_is_wild();
 
 /// The facts of a batch that its scene and its state give.
 Facts draw_facts(const Scene& scene, const Batch& batch);

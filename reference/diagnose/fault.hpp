@@ -24,10 +24,12 @@ struct Fault {
   std::string_view kin = {};
   std::size_t variant = 0;
   std::optional<double> fitted = {};
-  int fitted_numbers = 1;  ///< Where it is fitted: how many `fitted` stands for.
-  Recolor recolor = {};    ///< For a wrong fog colour.
-  bool is_rough = false;   ///< It leaves out how a driver clips, and so fails to predict some pictures.
-  Facts blind_to = {};     ///< A right picture with one of these does not refute it.
+  int fitted_numbers = 1;         ///< Where it is fitted: how many `fitted` stands for.
+  Recolor recolor = {};           ///< For a wrong fog colour.
+  bool is_rough = false;          ///< It leaves out how a driver clips, and so fails to predict some pictures.
+  bool acts_first = false;        ///< It comes before the faults that were known when it was found.
+  Facts blind_to = {};            ///< A right picture with one of these does not refute it.
+  std::vector<Fault> parts = {};  ///< Where it is two mistakes, neither of which shows alone.
 };
 
 const std::vector<Fault>& named_faults();
@@ -38,8 +40,12 @@ std::vector<Fault> fit_curve(const std::vector<FactorSample>& samples, const Hyp
 
 Fault recolored(const char* id, std::string sentence, Recolor recolor, std::optional<double> fitted = {});
 
-/// Mistakes in the fog colour, from the colour that the pixels tend to.
-std::vector<Fault> fit_color(const std::vector<FactorSample>& samples, const Hypothesis& hypothesis);
+/// For a mistake that any fogged draw could show.
+std::string sentence_with_fog(const Fault& fault);
+
+/// Mistakes in the fog colour, from the colour that the pixels tend to. The law is what the `known` ones make of `set`.
+std::vector<Fault> fit_color(const std::vector<FactorSample>& samples, const Law& law, const Color& set,
+                             const std::vector<Recolor>& known);
 
 /// The same, from the direction alone in which fog has moved the pixels, for a driver whose factor is wrong too.
 std::vector<Fault> fit_color_alone(const std::vector<FactorSample>& samples, const Hypothesis& hypothesis);

@@ -53,5 +53,6 @@ inline Misread set(Param param, double value) {
 }
 
 std::vector<Fault> distance_faults();
+std::vector<Fault> color_faults();
 
 }  // namespace fogcheck::fault_rows

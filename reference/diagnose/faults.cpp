@@ -1,4 +1,5 @@
-// The mistakes that drivers are known to make, or easily could. To add one, add a row here or in distance_faults.cpp.
+// The mistakes that drivers are known to make, or easily could. To add one, add a row here, or in the
+// tables of distances and of colours beside this file.
 #include <fmt/format.h>
 
 #include <numbers>
@@ -82,13 +83,6 @@ Fault wrong_density(Name name, GroupTest when, double (*actual)(double)) {
   return in_params(
       std::move(name), [when = std::move(when)](const Group& g) { return !uses_range(g) && when(g); },
       [=](ParamValues& p) { p.set(Param::Density, actual(p.number(Param::Density))); });
-}
-
-Fault coarse_color(double (*cut)(double)) {
-  return recolored("color-565", "the fog colour was cut to 5, 6 and 5 bits", [=](const Color& set, std::size_t i) {
-    const double codes = i == 1 ? 63 : 31;
-    return cut(set[i] * codes) / codes;
-  });
 }
 
 template <Interval (*alpha_of)(Interval alpha, Interval factor, double fog_alpha)>
@@ -241,7 +235,7 @@ std::vector<Fault> factor_faults() {
              after_factor([](Interval f) { return formula::hermite(clamp(f)); }))};
 }
 
-std::vector<Fault> color_faults() {
+std::vector<Fault> mix_faults() {
   return {in_law({"alpha-fogged", "BLEND-ALPHA", "alpha was fogged"}, always, mixed_by(mix_with_alpha<fogged_alpha>)),
           in_law({"alpha-opaque", "BLEND-ALPHA", "fog made alpha 1"}, always, mixed_by(mix_with_alpha<opaque_alpha>)),
           in_law({"alpha-factor", "BLEND-ALPHA", "the factor was written to alpha"}, always,
@@ -250,13 +244,6 @@ std::vector<Fault> color_faults() {
                  mixed_by(mix_with_alpha<scaled_alpha>)),
           in_law({"color-unclamped", "COLOR-CLAMP-USE", "the fog colour was not clamped"}, has_wild_color,
                  [](const Group& group, Law& law) { law.color = group.state.params[Param::Color]; }),
-          recolored("color-black", "the fog colour acts as black", [](const Color&, std::size_t) { return 0.0; }),
-          recolored("color-swapped", "red and blue of the fog colour were swapped",
-                    [](const Color& c, std::size_t i) { return c[2 - i]; }),
-          recolored("color-premultiplied", "the fog colour was multiplied by its alpha",
-                    [](const Color& c, std::size_t i) { return c[i] * c[3]; }),
-          coarse_color([](double code) { return std::round(code); }),
-          coarse_color([](double code) { return std::floor(code); }),
           in_law({"additive", "BLEND-RGB", "the fog colour was added, and the fragment not dimmed"}, always,
                  mixed_by([](ColorRange& color, Interval factor, const Color& fog) {
                    for (std::size_t i = 0; i < 3; ++i) color[i] = color[i] + blend(factor, 0, fog[i]);
@@ -323,7 +310,7 @@ const std::vector<Fault>& named_faults() {
     auto faults = presence_faults();
     for (const auto& curves : {wrong_modes(), parameter_faults(), factor_faults()})
       for (const auto& curve : curves) faults.emplace_back(curve).breadth = Curve;
-    for (const auto& more : {distance_faults(), color_faults(), stage_faults()})
+    for (const auto& more : {distance_faults(), mix_faults(), color_faults(), stage_faults()})
       std::ranges::copy(more, std::back_inserter(faults));
     for (std::size_t i = 0; i < faults.size(); ++i) faults[i].variant = i;
     return faults;

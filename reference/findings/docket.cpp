@@ -240,10 +240,14 @@ std::optional<std::size_t> Docket::host_of(std::size_t trial, std::size_t strays
     // No wrong colour takes fog or the picture away.
     if (bug.cause.fault && bug.cause.fault->recolor && trials[trial]->diagnosis.is_bare()) continue;
     const auto chosen = events_for(*trials[trial], bug.cause, bug.when);
-    const bool shows_state =
-        !events_for(*trials[trial], bug.cause, {bug.when.with | reads_fog_state(), bug.when.without}).empty();
+    // No law says what a program reads, or whether a colour is clamped before it goes wrong.
+    const auto is_with = [&](const Facts& facts) {
+      return !events_for(*trials[trial], bug.cause, {bug.when.with | facts, bug.when.without}).empty();
+    };
     bool acts = !chosen.empty();
-    if (acts && bug.cause.fault && !shows_state) acts = acts_where_wrong(i, trial, chosen);
+    if (acts && bug.cause.fault && !is_with(reads_fog_state()) &&
+        !(bug.cause.fault->recolor && is_with(color_is_wild())))
+      acts = acts_where_wrong(i, trial, chosen);
     if (acts) host = i;
   }
   return host;

@@ -42,6 +42,24 @@ std::string what_of(const Bug& bug) {
   return cause.id == "wrong-answer" ? cause.general + ", as in: " + cause.sentence : cause.general;
 }
 
+/// Two mistakes that always come together are still two to mend.
+std::vector<Bug> in_parts(const std::vector<Bug>& bugs) {
+  std::vector<Bug> all;
+  for (const auto& bug : bugs) {
+    if (!bug.cause.fault || bug.cause.fault->parts.empty()) {
+      all.push_back(bug);
+      continue;
+    }
+    for (const auto& part : bug.cause.fault->parts) {
+      auto& own = all.emplace_back(bug);
+      own.cause.id = part.id;
+      own.cause.fitted = part.fitted;
+      own.what = own.cause.sentence = sentence_with_fog(part);
+    }
+  }
+  return all;
+}
+
 class Finder {
  public:
   Finder(const std::vector<std::shared_ptr<Trial>>& trials, const DrawTrial& draw, int jobs)
@@ -272,10 +290,11 @@ class Finder {
     const auto better = better_law(docket_, bug, own, inquiry.dissent);
     if (const auto other = better ? propose_instead(better->law, own) : std::nullopt) {
       Bug rival{better->law, {}, other->separation.when};
-      // A law that touches more may need one more condition. What is plainly true gives way to a weak one only if
+      // A law that touches more may need a condition or two. What is plainly true gives way to a weak one only if
       // that needs none.
       const bool is_weak = bug.cause.breadth >= Cause::Breadth::Symptom && !better->is_shown;
-      if ((is_weak ? rival.when.size() == 0 && bug.when.size() > 0 : rival.when.size() <= bug.when.size() + 1) &&
+      if ((is_weak ? rival.when.size() == 0 && bug.when.size() > 0
+                   : rival.when.size() <= std::max<std::size_t>(bug.when.size() + 1, 2)) &&
           !is_dropped(inquire(*other, rival)))
         std::tie(proposal, bug, is_chance) = std::tuple(*other, rival, false);
     }
@@ -361,11 +380,11 @@ std::vector<Bug> find_bugs(const std::vector<std::shared_ptr<Trial>>& trials, co
   if (std::ranges::all_of(trials, [](const auto& trial) { return trial->diagnosis.parts.empty(); })) return {};
   Finder finder(trials, draw, jobs);
   auto bugs = finder.run();
-  if (!draw) return bugs;
+  if (!draw) return in_parts(bugs);
   join_wrong_state(bugs, trials, draw);
   const auto find = [&](const Trials& others) { return Finder(others, draw, jobs).run(); };
   std::ranges::move(hidden_bugs(finder.docket(), draw, find), std::back_inserter(bugs));
-  return bugs;
+  return in_parts(bugs);
 }
 
 }  // namespace fogcheck

@@ -86,9 +86,9 @@ class Findings(CliTest):
         found = self.find("when:bright+nearer", "--filter", "distance.off-axis.*", "--filter", "eq.ramp.*", "--filter", "eq.fine.*")
         self.assertCountEqual(found, [("the fog colour acts as 1.4 times what was set", []), ("the distance acts as 0.85 times what it is", [])])
 
-    def test_two_mistakes_in_one_colour_are_both_named(self):
-        (what, when), = self.find("when:dark+bgr", "--filter", "eq.ramp.*", "--filter", "blend.fog-color.*")
-        self.assertEqual((what, when), ("the fog colour acts as 0.7 times what was set, and red and blue of the fog colour were swapped", []))
+    def test_two_mistakes_in_one_colour_are_two_findings(self):
+        found = self.find("when:dark+bgr", "--filter", "eq.ramp.*", "--filter", "blend.fog-color.*")
+        self.assertCountEqual(found, [("the fog colour acts as 0.7 times what was set", []), ("red and blue of the fog colour were swapped", [])])
 
     def test_a_bug_that_takes_fog_away_does_not_hide_another(self):
         arguments = "--filter", "with.268886a5"
