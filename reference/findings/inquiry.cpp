@@ -1,5 +1,7 @@
 #include "reference/findings/inquiry.hpp"
 
+#include <ranges>
+
 #include "cases/generate/combinations.hpp"
 #include "reference/findings/candidates.hpp"
 #include "reference/findings/neighbours.hpp"
@@ -79,13 +81,15 @@ void Inquiry::try_other_numbers(const Case& smallest) {
   const auto& cause = bug_.cause;
   bool is_drawn = false, is_supported = false, is_contradicted = false;
   auto cases = with_other_numbers(smallest);
-  // Under EXP a wrong distance is also a wrong density, so only both kinds of curve together bear it out.
+  // A wrong distance is also a wrong density, and with start at 0 a wrong end. Only both kinds of curve bear it out.
   const auto linear = fact("LINEAR");
   const auto own = meeting(bug_.when, leads_);
-  const auto other = std::ranges::find_if(
-      own, [&](const Lead* lead) { return includes(lead->facts, linear) != includes(plainest_, linear); });
-  if (cause.fitted && cause.breadth == Cause::Breadth::Curve && other != own.end())
-    std::ranges::move(with_other_numbers(docket_.trials[(*other)->trial]->the_case), std::back_inserter(cases));
+  for (const auto& [kind, most] : {std::pair(When{linear | has_start()}, 3), {When{.without = linear}, 1}}) {
+    if (!cause.fitted || cause.breadth != Cause::Breadth::Curve) break;
+    const auto such = meeting(kind, own);
+    for (const auto* lead : such | std::views::take(most - kind.holds(plainest_)))
+      std::ranges::move(with_other_numbers(docket_.trials[lead->trial]->the_case), std::back_inserter(cases));
+  }
   for (const auto& drawn : draw_all(draw_, cases, docket_.jobs)) {
     if (!drawn) continue;
     is_drawn = true;
