@@ -107,10 +107,10 @@ Trial::Bearing Trial::bearing_on(const Cause& cause, const Chosen& chosen, const
   auto bearing = Bearing::Silent;
   investigate(given, [&](Detective& detective) {
     const auto misfits = cause.predict(detective, chosen);
-    // Where a known bug leaves no fog or nothing else, no other law could show.
+    // Where a known bug leaves no fog or nothing else, no other mistake in a draw could show.
     const auto blinds = [](const Applied& one) { return one.fault->breadth == Cause::Breadth::Symptom; };
-    const bool is_blind = cause.fault && (std::ranges::any_of(given, blinds) ||
-                                          (shared_facts(events(), cause.kind, chosen) & cause.fault->blind_to).any());
+    const bool is_blind = (cause.kind == Event::Kind::Draw && std::ranges::any_of(given, blinds)) ||
+                          (cause.fault && (shared_facts(events(), cause.kind, chosen) & cause.fault->blind_to).any());
     if (misfits && !std::ranges::includes(detective.wrong, *misfits))
       bearing = is_blind ? Bearing::Silent : Bearing::Refutes;
     else if (!diagnosis.parts.empty() && !detective.explained_by(misfits).empty())
