@@ -14,6 +14,10 @@ Chosen events_for(const Trial& trial, const Cause& cause, const When& when) {
   return choose(trial.events(), cause.kind, {when.with | cause.needs, when.without});
 }
 
+bool touches(const Cause& law, const When& when, const Trial& trial) {
+  return !sentence_of(*law.fault, trial.trace(), events_for(trial, law, when)).empty();
+}
+
 Docket::Docket(const std::vector<std::shared_ptr<Trial>>& all, int threads)
     : trials(all), jobs(threads), files_(all.size()) {
   in_parallel(trials.size(), jobs, [&](std::size_t i, std::size_t) { static_cast<void>(trials[i]->events()); });

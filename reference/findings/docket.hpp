@@ -108,4 +108,7 @@ class Docket {
 /// The events at which the cause could show, under these conditions.
 Chosen events_for(const Trial& trial, const Cause& cause, const When& when);
 
+/// Whether a wrong law could change any of those draws.
+bool touches(const Cause& law, const When& when, const Trial& trial);
+
 }  // namespace fogcheck

@@ -239,6 +239,7 @@ class Finder {
   std::optional<Proposal> propose_instead(const Cause& law, const Leads& own) {
     auto& candidate = rivals_.emplace_back(Candidate{law});
     for (const auto* lead : own) {
+      if (!touches(law, {}, *docket_.trials[lead->trial])) continue;
       auto& copy = docket_.leads.emplace_back(*lead);
       copy.cause = law;
       copy.cause.at = lead->cause.at;

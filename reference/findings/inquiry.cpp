@@ -1,7 +1,5 @@
 #include "reference/findings/inquiry.hpp"
 
-#include <ranges>
-
 #include "cases/generate/combinations.hpp"
 #include "reference/findings/candidates.hpp"
 #include "reference/findings/neighbours.hpp"
@@ -84,12 +82,10 @@ void Inquiry::try_other_numbers(const Case& smallest) {
   // A wrong distance is also a wrong density, and with start at 0 a wrong end. Only both kinds of curve bear it out.
   const auto linear = fact("LINEAR");
   const auto own = meeting(bug_.when, leads_);
-  for (const auto& [kind, most] : {std::pair(When{linear | has_start()}, 3), {When{.without = linear}, 1}}) {
-    if (!cause.fitted || cause.breadth != Cause::Breadth::Curve) break;
-    const auto such = meeting(kind, own);
-    for (const auto* lead : such | std::views::take(most - kind.holds(plainest_)))
-      std::ranges::move(with_other_numbers(docket_.trials[lead->trial]->the_case), std::back_inserter(cases));
-  }
+  for (const auto& kind : {When{linear | has_start()}, When{.without = linear}})
+    if (const auto such = meeting(kind, own);
+        cause.fitted && cause.breadth == Cause::Breadth::Curve && !kind.holds(plainest_) && !such.empty())
+      std::ranges::move(with_other_numbers(docket_.trials[such.front()->trial]->the_case), std::back_inserter(cases));
   for (const auto& drawn : draw_all(draw_, cases, docket_.jobs)) {
     if (!drawn) continue;
     is_drawn = true;

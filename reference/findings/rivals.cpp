@@ -29,11 +29,13 @@ std::optional<Rival> better_law(const Docket& docket, const Bug& bug, const std:
   if (!bug.cause.fault && !bug.cause.describes_a_draw()) return std::nullopt;
   // +1 if the law predicts the picture, 0 if it could not touch it, and -1 otherwise.
   const auto merit = [&](const Cause& law, const Trial& trial) {
-    const auto chosen = events_for(trial, law, bug.when);
-    if (sentence_of(*law.fault, trial.trace(), chosen).empty()) return 0;
+    if (!touches(law, bug.when, trial)) return 0;
     // A fitted number may be a little off for a scene that is more sensitive to it.
     if (law.fitted && fits_all(law, {&trial.diagnosis})) return 1;
-    return trial.bearing_on(law, chosen, docket.laws_in(trial)) >= Trial::Bearing::HalfSupports ? 1 : -1;
+    return trial.bearing_on(law, events_for(trial, law, bug.when), docket.laws_in(trial)) >=
+                   Trial::Bearing::HalfSupports
+               ? 1
+               : -1;
   };
   Trials fitting, others;
   for (const auto* lead : own) fitting.push_back(docket.trials[lead->trial]);
@@ -54,7 +56,13 @@ std::optional<Rival> better_law(const Docket& docket, const Bug& bug, const std:
       };
       if (std::ranges::any_of(tried, is_it)) continue;
       tried.push_back(law);
-      if (!std::ranges::all_of(sample_of(fitting), [&](const auto& trial) { return merit(law, *trial) > 0; })) continue;
+      auto touched = fitting;
+      // What seems to be one wrong distance may be a wrong end, and a wrong density in the other cases.
+      if (law.kin == "thickness" && bug.cause.fitted)
+        std::erase_if(touched, [&](const auto& trial) { return !touches(law, bug.when, *trial); });
+      if (touched.empty() ||
+          !std::ranges::all_of(sample_of(touched), [&](const auto& trial) { return merit(law, *trial) > 0; }))
+        continue;
       int total = 0;
       bool is_shown = false;
       for (const auto& trial : dissent) {
@@ -63,7 +71,8 @@ std::optional<Rival> better_law(const Docket& docket, const Bug& bug, const std:
         is_shown |= its_merit > 0 && !trial->diagnosis.is_bare() &&
                     (trial->diagnosis.symptoms.size() > 1 || (bug.cause.fault && !law.fitted));
       }
-      if (total > best_merit) std::tie(best, best_merit) = std::pair(Rival{law, is_shown}, total);
+      if (total > best_merit && (total > 0 || touched.size() == fitting.size()))
+        std::tie(best, best_merit) = std::pair(Rival{law, is_shown}, total);
     }
   }
   return best;
