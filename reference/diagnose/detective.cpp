@@ -154,7 +154,9 @@ Candidates Detective::laws_under(const Fragments& fragments, const Applied& extr
         candidates.laws.emplace_back(legal_laws(group, reference.driver(), reference.demand(), fragments.buffer()));
     for (const auto* fault : touching) {
       for (auto& law : laws) {
-        if (!fault->bend) break;
+        // Or any colour would stand for all that lie between it and the background.
+        law.bounds_coverage |= fault->recolor != nullptr;
+        if (!fault->bend) continue;
         fault->bend(group, law);
         law.has_lanes = false;
       }

@@ -85,13 +85,14 @@ std::vector<const Lead*> Candidate::wanted(const Docket& docket) const {
   std::ranges::stable_sort(
       some, {}, [&](const Lead* lead) { return std::tuple(failure(lead), ~lead->facts.count(), ~lead->given.size()); });
   some.erase(std::ranges::unique(some, {}, failure).begin(), some.end());
-  using Key = std::tuple<bool, bool, std::size_t, std::size_t, std::size_t>;
+  using Key = std::tuple<bool, bool, bool, std::size_t, std::size_t, std::size_t>;
   std::vector<std::pair<Key, const Lead*>> keyed;
   for (const auto* lead : some) {
     const auto& one = docket.trials[lead->trial]->the_case;
-    keyed.emplace_back(Key(!is_of_answers(*lead), !lead->given.empty(), ~symptom_count(docket, *lead),
-                           lead->facts.count() + one.scene.steps.size(), one.json.size()),
-                       lead);
+    keyed.emplace_back(
+        Key(!is_of_answers(*lead), !lead->given.empty(), one.scene.spreads(Spread::SomeSamples),
+            ~symptom_count(docket, *lead), lead->facts.count() + one.scene.steps.size(), one.json.size()),
+        lead);
   }
   std::ranges::stable_sort(keyed, {}, &std::pair<Key, const Lead*>::first);
   std::ranges::transform(keyed, some.begin(), &std::pair<Key, const Lead*>::second);

@@ -95,4 +95,14 @@ bool Control::may_be_partial(Pixel pixel) const {
          (has_samples_ && any_around(pixel, 2, [&](Pixel other) { return !is_drawn(other); }));
 }
 
+double Control::least_coverage(Pixel pixel) const {
+  const auto color = image_.at(pixel.x, pixel.y);
+  double least = 0;
+  for (std::size_t i = 0; i < 3; ++i) {
+    const double reach = color[i] > background_[i] ? 1 - background_[i] : background_[i];
+    least = std::max(least, (std::abs(color[i] - background_[i]) - code_step(8)) / std::max(reach, code_step(8)));
+  }
+  return std::min(least, 1.0);
+}
+
 }  // namespace fogcheck

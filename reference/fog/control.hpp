@@ -46,6 +46,8 @@ class Control {
   [[nodiscard]] bool has_samples() const { return has_samples_; }
   /// Whether the pixel may be a mixture of samples that are drawn and samples that are not.
   [[nodiscard]] bool may_be_partial(Pixel pixel) const;
+  /// The share of its samples that it takes to get so far from the background.
+  [[nodiscard]] double least_coverage(Pixel pixel) const;
 
  private:
   [[nodiscard]] std::size_t index(Pixel pixel) const { return image_.offset(pixel.x, pixel.y) / image_.pixel_bytes(); }

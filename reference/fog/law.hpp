@@ -63,9 +63,10 @@ struct Law {
   std::shared_ptr<const LookLaw> look = {};
   Stages before_tests;  ///< The alpha and depth tests.
   Stages after_tests;
-  bool fogs_control = false;  ///< So the unfogged colour is that of the clear one.
-  bool is_defined = true;     ///< Otherwise its fog may give anything.
-  bool has_lanes = false;     ///< The vector test computes this very law. Whatever replaces a rule must clear it.
+  bool fogs_control = false;     ///< So the unfogged colour is that of the clear one.
+  bool bounds_coverage = false;  ///< A pixel has at least the samples that its control shows. No verdict assumes that.
+  bool is_defined = true;        ///< Otherwise its fog may give anything.
+  bool has_lanes = false;        ///< The vector test computes this very law. Whatever replaces a rule must clear it.
 
   /// Whether the distance is a look's formula, and not the model's.
   [[nodiscard]] bool has_own_distance() const {

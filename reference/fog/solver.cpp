@@ -231,6 +231,7 @@ void Solver::fit_to_control(Pixel pixel, std::span<const Layer> layers, PixelFac
     const auto anything = Interval::everything();
     return facts.allowed.reset({{anything, anything, anything, anything}});
   }
+  const Interval uncovered(0, is_reached && law(top).bounds_coverage ? 1 - control.least_coverage(pixel) : 1);
   after_.clear();
   for (auto option : facts.allowed) {
     if (control.place(pixel) == Control::Place::Inside && !(option.may_have & any_layer)) continue;
@@ -238,8 +239,8 @@ void Solver::fit_to_control(Pixel pixel, std::span<const Layer> layers, PixelFac
     for (std::size_t i = 0; i < 4 && is_reached && control.has_samples(); ++i) {
       // Samples that nothing covers are not fogged, although the control has them in its average.
       if (is_partial && i < 3 && law(top).has(Stage::Fog))
-        option.color[i] = option.color[i] + Interval(0, 1) * (Interval(1) - facts.top.factor) *
-                                                (control.background()[i] - law(top).color[i]);
+        option.color[i] = option.color[i] +
+                          uncovered * (Interval(1) - facts.top.factor) * (control.background()[i] - law(top).color[i]);
       // The average is rounded once more.
       option.color[i] = option.color[i].widened(std::max(code_step(fragments_.buffer().bits[i]), op_error));
     }

@@ -144,6 +144,18 @@ std::vector<FactorSample> samples_from(const Comparison& comparison, const Hypot
   return samples;
 }
 
+/// The pixels that differ most from the background are the likeliest to be wholly covered.
+void keep_best_covered(const Control& control, std::vector<FactorSample>& samples) {
+  constexpr double nearly = 0.9;
+  const auto contrast = [&](const FactorSample& sample) {
+    const auto color = control.image().at(sample.pixel.x, sample.pixel.y), &ground = control.background();
+    return std::hypot(color[0] - ground[0], color[1] - ground[1], color[2] - ground[2]);
+  };
+  if (samples.empty()) return;
+  const double most = contrast(std::ranges::max(samples, {}, contrast));
+  std::erase_if(samples, [&](const FactorSample& sample) { return contrast(sample) < nearly * most; });
+}
+
 }  // namespace
 
 Tightness measure(const Comparison& comparison, const Hypothesis& hypothesis, int rows) {
@@ -193,8 +205,11 @@ Tightness measure(const Comparison& comparison, const Hypothesis& hypothesis, in
 }
 
 std::vector<FactorSample> sample_factors(const Comparison& comparison, const Hypothesis& hypothesis, int most) {
-  const auto inside = samples_from(comparison, hypothesis, most, false);
-  return inside.empty() ? samples_from(comparison, hypothesis, most, true) : inside;
+  if (auto inside = samples_from(comparison, hypothesis, most, false); !inside.empty()) return inside;
+  auto samples = samples_from(comparison, hypothesis, most, true);
+  if (const auto* control = comparison.fragments.control(); control && control->has_samples())
+    keep_best_covered(*control, samples);
+  return samples;
 }
 
 std::string describe_undefined(const Comparison& comparison, const Hypothesis& hypothesis) {
