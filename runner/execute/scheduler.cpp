@@ -43,6 +43,21 @@ const std::vector<Case>& canaries() {
 
 const Case& canary() { return canaries().at(0); }
 
+/// A driver keeps only so much compiled code, so the combinations that can share it are drawn together.
+unsigned pipeline_of(const Case& the_case) {
+  constexpr std::string_view shaping[] = {"draw_pixels",         "bitmap",
+                                          "flat_shading",        "first_vertex_provokes",
+                                          "two_sided",           "polygon_offset",
+                                          "offset_unfilled",     "color_sum",
+                                          "fragment_program",    "three_more_texture_units",
+                                          "second_texture_unit", "texture_1d",
+                                          "texture_2d",          "rectangle_texture",
+                                          "texture_3d",          "cube_map"};
+  unsigned key = 0;
+  for (const auto name : shaping) key = 2 * key + (std::ranges::count(the_case.conditions, name) > 0);
+  return key;
+}
+
 }  // namespace
 
 Scheduler::Scheduler(const Options& options)
@@ -344,7 +359,12 @@ std::vector<CaseResult> Scheduler::run(const std::vector<Job>& jobs,
                                        const std::function<void(const CaseResult&)>& on_result) {
   const auto& described = driver();
   std::vector<CaseResult> results(jobs.size());
-  in_parallel(jobs.size(), options_.jobs, [&](std::size_t index, std::size_t thread) {
+  std::vector<std::pair<unsigned, std::size_t>> order;
+  for (std::size_t i = 0; i < jobs.size(); ++i)
+    order.emplace_back(options_.shuffle ? 0 : pipeline_of(*jobs[i].the_case), i);
+  std::ranges::sort(order);
+  in_parallel(jobs.size(), options_.jobs, [&](std::size_t turn, std::size_t thread) {
+    const auto index = order[turn].second;
     const auto& the_case = *jobs[index].the_case;
     auto& result = results[index];
     if (auto skip = skip_before_drawing(jobs[index], described, options_)) {
