@@ -107,6 +107,24 @@ const Family scalings = {"color-scaled", times_text, times},
              shifts = {"color-shifted", [](double k) { return plus_text(k - 1); },
                        [](double k) { return plus(k - 1); }};
 
+template <std::size_t channel>
+Family channel_scalings(const char* id) {
+  return {id,
+          [](double k) {
+            return fmt::format("the fog colour's {} acts as {} times what was set",
+                               std::array{"red", "green", "blue"}[channel], ratio_text(k));
+          },
+          [](double k) -> Recolor {
+            return [=](const Color& c, std::size_t i) { return i == channel ? c[i] * k : c[i]; };
+          }};
+}
+
+const Family powers = {"color-power",
+                       [](double k) { return fmt::format("the fog colour is raised to the power {}", ratio_text(k)); },
+                       [](double k) -> Recolor {
+                         return [=](const Color& c, std::size_t i) { return std::pow(std::max(c[i], 0.0), k); };
+                       }};
+
 /// The colour that was set, and the one that the driver drew with.
 struct Measured {
   Color set, used;
@@ -117,30 +135,45 @@ struct Measured {
     });
   }
 
-  /// By least squares, over the channels that no clamp has touched. Not a number if there are none.
-  [[nodiscard]] double fit(const std::function<Recolor(double)>& family) const {
+  /// By Gauss-Newton, over the channels that no clamp has touched. Not a number if there are none.
+  [[nodiscard]] double fit(const std::function<Recolor(double)>& family, int steps = 1) const {
     constexpr Interval unclamped = {0.02, 0.98};
-    double product = 0, square = 0;
-    for (std::size_t i = 0; i < 3; ++i) {
-      if (!unclamped.contains(used[i])) continue;
-      const double right = family(1)(set, i), slope = right - family(0)(set, i);
-      product += (used[i] - right) * slope;
-      square += slope * slope;
+    constexpr double nudge = 1e-4;
+    double k = 1;
+    while (steps-- > 0) {
+      const auto now = family(k), next = family(k + nudge);
+      double product = 0, square = 0;
+      for (std::size_t i = 0; i < 3; ++i) {
+        if (!unclamped.contains(used[i])) continue;
+        const double slope = (next(set, i) - now(set, i)) / nudge;
+        product += (used[i] - now(set, i)) * slope;
+        square += slope * slope;
+      }
+      k += product / square;
     }
-    return 1 + product / square;
+    return k;
   }
 };
 
 /// `whole` gives what comes of a mistake together with those that are known.
 void fit_once(const Measured& color, const std::function<Recolor(const Recolor&)>& whole, std::vector<Fault>& faults) {
   constexpr double alike = 0.05;
+  constexpr int curved_steps = 5;
   const auto offer = [&](Fault fault) {
     if (color.is_near(whole(fault.recolor), alike)) faults.push_back(std::move(fault));
   };
-  const auto fit = [&](const Family& family) { return color.fit([&](double k) { return whole(family.recolor(k)); }); };
-  if (const double ratio = fit(scalings); ratio > alike)
-    for (const double value : values_near(ratio)) offer(scalings.at(value));
-  offer(shifts.at(fit(shifts)));
+  const auto fit = [&](const Family& family) {
+    return color.fit([&](double k) { return whole(family.recolor(k)); }, curved_steps);
+  };
+  const auto offer_ratios = [&](const Family& family) {
+    if (const double ratio = fit(family); ratio > alike)
+      for (const double value : values_near(ratio)) offer(family.at(value));
+  };
+  offer_ratios(scalings);
+  if (const double k = fit(shifts); std::isfinite(k)) offer(shifts.at(k));
+  for (const auto& family : {channel_scalings<0>("color-red-scaled"), channel_scalings<1>("color-green-scaled"),
+                             channel_scalings<2>("color-blue-scaled"), powers})
+    offer_ratios(family);
 }
 
 /// A colour that is scaled or shifted, and then has a named mistake too. Neither alone would fit any picture.

@@ -148,6 +148,35 @@ Fault fault_of(const Bias& bias, double k) {
   return fault;
 }
 
+/// The same curve as a scaled parameter gives, from one that is held at a value or shifted by one. Only other numbers
+/// tell them apart.
+void refit(Param param, double set, double used, bool as_shift, std::vector<Fault>& faults) {
+  constexpr double close = 0.01;
+  const double measured = as_shift ? used - set : used;
+  // Densities are small, and causes are told apart by a few hundredths.
+  const double unit = param == Param::Density ? 0.001 : 1;
+  for (const int digits : {1, 2, 3}) {
+    const double step = std::pow(10, std::floor(std::log10(std::abs(measured))) + 1 - digits),
+                 value = std::round(measured / step) * step;
+    if (!(std::abs(value - measured) <= close * std::abs(used))) continue;
+    const auto name = info(param).name;
+    const auto sentence = as_shift ? fmt::format("{} acts as {:+.3g} from what was set", name, value)
+                                   : fmt::format("{} acts as {:.3g}, whatever was set", name, value);
+    const auto misread = [=](Group& group) {
+      auto& params = group.state.params;
+      if (!group.state.shows_fog() || group.state.curve().uses_range() == (param == Param::Density)) return Text();
+      params.set(param, value + (as_shift ? params.number(param) : 0));
+      return sentence;
+    };
+    faults.push_back({.id = fmt::format("{}-{}", name, as_shift ? "shifted" : "fixed"),
+                      .rule = param == Param::Density ? "EQ-EXP" : "EQ-LINEAR",
+                      .misread = misread,
+                      .breadth = Cause::Breadth::Curve,
+                      .kin = "thickness",
+                      .fitted = 1 + value / unit});
+  }
+}
+
 Fault on_factor(const char* id, Text sentence, double fitted, std::function<Interval(Interval)> change) {
   return {.id = id,
           .rule = "BLEND-RGB",
@@ -245,10 +274,17 @@ std::vector<Fault> fit_curve(const std::vector<FactorSample>& samples, const Hyp
   }
   for (std::size_t i = 0; i < inner.size(); i += 1 + inner.size() / most_points) points.push_back(inner[i]);
   std::vector<Fault> faults;
-  for (const auto& bias : biases())
-    if (const auto k = bias.uses_range == !curve.uses_range() ? std::nullopt : fit(bias, law, points))
-      for (const double value : values_near(*k))
-        if (value > 0 || std::string_view(bias.id).ends_with("shifted")) faults.push_back(fault_of(bias, value));
+  auto used = curve;
+  for (const auto& bias : biases()) {
+    const auto k = bias.uses_range == !curve.uses_range() ? std::nullopt : fit(bias, law, points);
+    for (const double value : k ? values_near(*k) : std::vector<double>())
+      if (value > 0 || std::string_view(bias.id).ends_with("shifted")) faults.push_back(fault_of(bias, value));
+    if (k && lists_word("density-scaled start-shifted end-shifted", bias.id)) bias.curve(used, *k);
+  }
+  if (used.density != curve.density)
+    for (const bool as_shift : {false, true}) refit(Param::Density, curve.density, used.density, as_shift, faults);
+  if (used.end != curve.end) refit(Param::End, curve.end, used.end, false, faults);
+  if (used.start != curve.start) refit(Param::Start, curve.start, used.start, false, faults);
   fit_limits(samples, faults);
   if (distinct.size() < convincing_symptoms) return faults;
   fit_steps(samples, faults);
