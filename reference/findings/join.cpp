@@ -133,9 +133,10 @@ void join_lookalikes(Bug& unnamed, std::span<Bug> others, const std::vector<std:
   for (auto& other : others) {
     const auto& cause = other.cause;
     const auto is_circumstance = [](std::size_t bit) { return fact_info(bit).rank == Rank::Circumstance; };
+    const auto extra = other.when.with & ~unnamed.when.with;
     // Some values take any wrong curve to no fog or to full fog.
-    const bool is_extreme = cause.breadth == Cause::Breadth::Symptom && other.when.with.any() &&
-                            std::ranges::all_of(bits_of(other.when.with), is_circumstance);
+    const bool is_extreme =
+        cause.breadth == Cause::Breadth::Symptom && extra.any() && std::ranges::all_of(bits_of(extra), is_circumstance);
     // A colour that so many pictures share, and that held with other numbers, is no chance.
     const bool is_firm_color =
         cause.fault && cause.fault->recolor && other.smallest && other.members.size() >= widespread;
