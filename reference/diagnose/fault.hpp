@@ -27,6 +27,7 @@ struct Fault {
   int fitted_numbers = 1;         ///< Where it is fitted: how many `fitted` stands for.
   Recolor recolor = {};           ///< For a wrong fog colour.
   bool is_rough = false;          ///< It leaves out how a driver clips, and so fails to predict some pictures.
+  bool is_loose = false;          ///< It allows the right picture and many wrong ones.
   bool acts_first = false;        ///< It comes before the faults that were known when it was found.
   Facts blind_to = {};            ///< A right picture with one of these does not refute it.
   std::vector<Fault> parts = {};  ///< Where it is two mistakes, neither of which shows alone.

@@ -99,6 +99,14 @@ void mix_unclamped(ColorRange& color, Interval factor, const Color& fog) {
   mix_rgb(color, factor, fog);
 }
 
+Fault unclamped_in_company() {
+  auto fault = in_law(
+      {"input-unclamped", "ORDER-TEX-SUM", "a colour outside 0..1 was not clamped before fog"},
+      [](const Group& g) { return g.traits.has_company; }, mixed_by(mix_unclamped));
+  fault.is_loose = true;
+  return fault;
+}
+
 Interval fogged_alpha(Interval alpha, Interval factor, double fog) { return blend(factor, alpha, fog); }
 Interval opaque_alpha(Interval /*alpha*/, Interval /*factor*/, double /*fog*/) { return 1; }
 Interval factor_as_alpha(Interval /*alpha*/, Interval factor, double /*fog*/) { return factor; }
@@ -216,8 +224,13 @@ std::vector<Fault> parameter_faults() {
                                  site.distance.lo > curve.end ? 0 : right.hi);
                };
              }),
+
       in_params({"density-ignored", "EQ-EXP", "density acts as 1"}, std::not_fn(uses_range), set(Density, 1)),
-      in_params({"start-ignored", "EQ-LINEAR", "start acts as 0"}, uses_range, set(Start, 0))};
+      in_params({"start-ignored", "EQ-LINEAR", "start acts as 0"}, uses_range, set(Start, 0)),
+      in_params({"numbers-ignored", {}, "density, start and end act as their initial values"}, always,
+                [](ParamValues& p) {
+                  for (const auto param : {Density, Start, End}) p[param] = info(param).initial;
+                })};
 }
 
 std::vector<Fault> factor_faults() {
@@ -268,9 +281,7 @@ std::vector<Fault> stage_faults() {
       in_law(
           {"vertex-unclamped", {}, "the vertex's colour was not clamped before fog"},
           [](const Group& g) { return !sums(g) && !has_option(g); }, keep_vertex_colors),
-      in_law(
-          {"input-unclamped", "ORDER-TEX-SUM", "a colour outside 0..1 was not clamped before fog"},
-          [](const Group& g) { return g.traits.has_company; }, mixed_by(mix_unclamped)),
+      unclamped_in_company(),
       in_law({"output-unclamped", {}, "the program's colour was not clamped before fog"}, has_option, unclamp_input),
       in_law({"option-blends-input", {}, "the fog option blends the vertex colour, not the program's"}, has_option,
              without(Stage::Program)),

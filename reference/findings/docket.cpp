@@ -64,6 +64,13 @@ std::vector<Applied> Docket::applied(const Trial& trial, const std::vector<std::
   return all;
 }
 
+bool Docket::is_unexplained(const Trial& trial) const {
+  bool is_wrong = false;
+  if (trial.is_picture_wrong())
+    trial.investigate(laws_in(trial), [&](Detective& detective) { is_wrong = !detective.wrong.empty(); });
+  return is_wrong;
+}
+
 std::vector<Facts> Docket::refuting_facts(std::size_t index, const Cause& cause, const Chosen& chosen) const {
   constexpr std::size_t most_singles = 8;
   const auto& trial = *trials[index];

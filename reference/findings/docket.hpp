@@ -59,6 +59,9 @@ class Docket {
   /// The wrong laws among the bugs that act on the trial's draws.
   [[nodiscard]] std::vector<Applied> laws_in(const Trial& trial) const { return applied(trial, laws_for(trial)); }
 
+  /// Whether its picture is wrong even for a driver that has those.
+  [[nodiscard]] bool is_unexplained(const Trial& trial) const;
+
   /// Gives it those of the leads that meet its conditions, and whatever else it predicts. A picture that it touches and
   /// does not explain is searched for a second cause beside it.
   void add(Bug bug, const std::vector<const Lead*>& own);

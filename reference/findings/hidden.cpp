@@ -32,10 +32,7 @@ bool is_news(const Docket& docket, const Trial& trial) {
     return !bug.members.empty() && !bug.cause.predict && bug.when.with.any() &&
            !events_for(trial, bug.cause, bug.when).empty();
   };
-  bool is_wrong = false;
-  if (trial.is_picture_wrong() && std::ranges::none_of(docket.bugs, accounts_for_it))
-    trial.investigate(docket.laws_in(trial), [&](Detective& detective) { is_wrong = !detective.wrong.empty(); });
-  return is_wrong;
+  return std::ranges::none_of(docket.bugs, accounts_for_it) && docket.is_unexplained(trial);
 }
 
 struct StandIn {

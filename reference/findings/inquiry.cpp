@@ -104,6 +104,9 @@ void Inquiry::try_other_numbers(const Case& smallest) {
   is_chance = cause.fitted ? is_contradicted || (is_rare && is_drawn && !is_supported)
                            : is_contradicted && !is_supported &&
                                  (is_rare || cause.breadth == Cause::Breadth::Curve || cause.fault->recolor);
+  // It must be all that is wrong with the simpler scenes too.
+  is_chance |= cause.fault->is_loose &&
+               std::ranges::any_of(dissent, [&](const auto& trial) { return docket_.is_unexplained(*trial); });
   // Enough conditions can be found to fit any few cases.
   is_chance |= bug_.when.size() > std::max<std::size_t>(3, own.size() + 1);
 }
