@@ -124,7 +124,7 @@ Facts fog_facts(const State& state) {
       choice(tokens::modes, curve.mode(), Narrow) |
       choice(tokens::hints, params.choice(Param::Hint), params.choice(Param::Hint) == gl::dont_care ? Plain : Narrow);
   if (state.shows_fog()) facts |= is_fogged();
-  facts |= params.on(Param::Enabled) ? fact("FOG enabled", Plain) : fact("FOG disabled", Plain);
+  facts |= params.on(Param::Enabled) ? fog_enabled() : fact("FOG disabled", Plain);
   if (!curve.uses_range()) facts |= fact("EXP or EXP2", Wide);
   facts |=
       params.choice(Param::Source) == gl::fog_coord ? fact("fog coordinates", Broad) : fact("FRAGMENT_DEPTH", Wide);
@@ -251,6 +251,7 @@ Facts stages_after_fog() {
 }
 
 Facts color_is_wild() { return fact("a colour outside 0..1", Circumstance); }
+Facts fog_enabled() { return fact("FOG enabled", Plain); }
 Facts has_start() { return fact("a start other than 0", Circumstance); }
 
 Facts reads_fog_state() { return fact("a program that reads fog's state", Broad); }

@@ -64,6 +64,7 @@ Facts after_refusal();
 inline constexpr Param after_fog[] = {Param::Blend, Param::Dither, Param::Srgb, Param::AlphaWrite};
 Facts stages_after_fog();
 Facts reads_fog_state();
+Facts fog_enabled();
 Facts has_start();
 Facts color_is_wild();
 

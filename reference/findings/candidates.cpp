@@ -148,21 +148,35 @@ std::vector<const Lead*> meeting(const When& when, std::vector<const Lead*> lead
   return leads;
 }
 
-std::optional<Cause> description_of(const Docket& docket, const std::vector<const Lead*>& leads) {
-  constexpr double most = 0.7;
-  std::map<std::size_t, const Lead*> first;
-  for (const auto* lead : leads) first[lead->trial] = lead;
+std::optional<Cause> description_of(const Docket& docket, const std::vector<const Lead*>& leads,
+                                    const std::vector<std::shared_ptr<Trial>>& further) {
+  const auto is_most = [](std::size_t some, std::size_t all) { return 10 * some >= 7 * all; };
+  const auto describes = [](const Cause& cause) {
+    return cause.kind == Event::Kind::Draw && cause.breadth >= Cause::Breadth::Symptom && cause.id != "wrong-pixels";
+  };
+  // Of each picture, those that were found beside the most known bugs.
+  std::map<std::size_t, std::size_t> most_given;
+  for (const auto* lead : leads) most_given[lead->trial] = 0;
+  for (const auto& lead : docket.leads)
+    if (most_given.contains(lead.trial)) most_given[lead.trial] = std::max(most_given[lead.trial], lead.given.size());
+  std::vector<std::string> ids;
+  std::map<std::string, std::map<std::size_t, const Cause*>> by_id;
   for (const auto& lead : docket.leads) {
-    const auto entry = first.find(lead.trial);
-    if (entry == first.end() || lead.cause.kind != Event::Kind::Draw || lead.cause.breadth < Cause::Breadth::Symptom)
+    if (!most_given.contains(lead.trial) || lead.given.size() < most_given[lead.trial] || !describes(lead.cause))
       continue;
-    if (std::pair(lead.given.size(), ~lead.rank) > std::pair(entry->second->given.size(), ~entry->second->rank))
-      entry->second = &lead;
+    if (!by_id.contains(lead.cause.id)) ids.push_back(lead.cause.id);
+    by_id[lead.cause.id].try_emplace(lead.trial, &lead.cause);
   }
-  std::map<std::string, std::vector<const Cause*>> by_id;
-  for (const auto* lead : leads) by_id[first[lead->trial]->cause.id].push_back(&first[lead->trial]->cause);
-  for (const auto& [id, causes] : by_id) {
-    if (static_cast<double>(causes.size()) < most * static_cast<double>(leads.size())) continue;
+  std::ranges::stable_sort(ids, std::greater(), [&](const std::string& id) { return by_id[id].size(); });
+  for (const auto& id : ids) {
+    const auto causes = by_id[id] | std::views::values;
+    const auto agrees = [&](const auto& trial) {
+      return !docket.laws_in(*trial).empty() || std::ranges::count(trial->diagnosis.causes, id, &Cause::id) > 0 ||
+             (trial->diagnosis.is_bare() && id == "wrong-curve");
+    };
+    if (!is_most(causes.size(), most_given.size()) ||
+        !is_most(static_cast<std::size_t>(std::ranges::count_if(further, agrees)), further.size()))
+      continue;
     auto cause = *causes.front();
     const auto differs = [&](const Cause* other) { return other->sentence != cause.sentence; };
     if (std::ranges::any_of(causes, differs) && !cause.general.empty()) cause.sentence = cause.general;

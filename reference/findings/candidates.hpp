@@ -26,8 +26,9 @@ void gather(const Docket& docket, std::size_t first, std::deque<Candidate>& cand
 std::vector<Facts> facts_of(const std::vector<const Lead*>& leads);
 std::vector<const Lead*> meeting(const When& when, std::vector<const Lead*> leads);
 
-/// What most of these pictures are best described by.
-std::optional<Cause> description_of(const Docket& docket, const std::vector<const Lead*>& leads);
+/// What most of these pictures are best described by, and most of the `further` ones that were drawn to test that.
+std::optional<Cause> description_of(const Docket& docket, const std::vector<const Lead*>& leads,
+                                    const std::vector<std::shared_ptr<Trial>>& further);
 
 /// Whether a plain fact backs the cause, such as a wrong answer, or too many colours for chance. A fixed colour must
 /// have been seen where several were set.

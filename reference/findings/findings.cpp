@@ -251,11 +251,12 @@ class Finder {
     return propose(candidate, candidate.leads, candidate.leads.front());
   }
 
-  void add(Bug bug, const Candidate& candidate, const Leads& wanted) {
+  void add(Bug bug, const Candidate& candidate, const Leads& wanted, const Trials& further = {}) {
     auto own = meeting(bug.when, wanted);
     if (!bug.cause.fitted) bug.cause = own.front()->cause;
     if (bug.cause.id == "wrong-pixels" && bug.cause.kind == Event::Kind::Draw)
-      bug.cause = description_of(docket_, own).value_or(bug.cause);
+      bug.cause = description_of(docket_, own, further).value_or(bug.cause);
+    if (includes(bug.cause.needs, is_fogged())) bug.when.with &= ~fog_enabled();
     // A picture may only seem to follow from a wrong step.
     if (bug.cause.predict) std::ranges::copy(candidate.leads, std::back_inserter(own));
     // A wrong answer that says nothing of its own goes to the fact that is known of its like.
@@ -309,7 +310,7 @@ class Finder {
     if (!proposal.candidate->objections.set_aside.empty())
       doubted_[docket_.bugs.size()] = {facts_of(meeting(bug.when, proposal.leads)),
                                        proposal.candidate->objections.disproved};
-    add(std::move(bug), *proposal.candidate, proposal.leads);
+    add(std::move(bug), *proposal.candidate, proposal.leads, inquiry.dissent);
   }
 
   /// Wrong answers are kept apart by parameter, or a known one would hide a new one.

@@ -113,10 +113,10 @@ std::vector<Case> with_other_numbers(const Case& start) {
     double density, start, end;  ///< As multiples.
     Color color;
   };
-  // The last has start near end, where a wrong start shows most.
+  // The last has start near end, where a wrong start shows most. The colours leave room to be too bright.
   static const Change changes[] = {{1.6, 0.3, 0.74, {0.1, 0.7, 0.5, 0.7}},
-                                   {0.6, 1.3, 1.5, {0.5, 0.1, 0.9, 0.2}},
-                                   {1.2, 1.9, 0.62, {0.1, 0.3, 0.9, 0.6}}};
+                                   {0.6, 1.3, 1.5, {0.5, 0.1, 0.7, 0.2}},
+                                   {1.2, 1.9, 0.62, {0.1, 0.3, 0.7, 0.6}}};
   std::vector<Case> cases;
   if (!is_small(start)) return cases;
   for (const auto& change : changes) {
