@@ -90,6 +90,35 @@ class Findings(CliTest):
         found = self.find("when:dark+bgr", "--filter", "eq.ramp.*", "--filter", "blend.fog-color.*")
         self.assertCountEqual(found, [("the fog colour acts as 0.7 times what was set", []), ("red and blue of the fog colour were swapped", [])])
 
+    def test_a_second_mistake_in_the_colour_may_come_before_the_first(self):
+        cases = self.write_cases(wall("a", **COMPANY), wall("b"))
+        for bugs in ("dark:scissor+pale", "pale+dark:scissor"):
+            self.assertCountEqual(self.find(f"when:{bugs}", cases), [("each channel of the fog colour acts as +0.15 from what was set", []),
+                                                                     ("the fog colour acts as 0.7 times what was set", ["the scissor test"])])
+
+    def test_a_curve_is_measured_beside_a_wrong_distance(self):
+        linear = {"mode": "linear", "start": 10, "end": 50, "color": [0.2, 0.4, 0.6]}
+        found = self.find("when:later:scissor+nearer", self.write_cases(wall("a", fog=linear, **COMPANY), wall("b", fog=linear), wall("c")))
+        self.assertCountEqual(found, [("the distance acts as 0.85 times what it is", []), ("end acts as +15 from what was set", ["the scissor test"])])
+
+    def test_a_curve_is_measured_under_the_alpha_test(self):
+        found = self.find("when:later:alpha-test", "--filter", "order.neutral.alpha-test.linear")
+        self.assertEqual(found, [("end acts as +15 from what was set", ["the alpha test"])])
+
+    def test_one_channel_and_a_value_that_is_stuck_are_measured(self):
+        cases = self.write_cases(wall("a"))
+        self.assertEqual(self.find("when:half-red", cases), [("the fog colour's red acts as 0.5 times what was set", [])])
+        self.assertEqual(self.find("when:stuck", cases), [("density acts as 0.05, whatever was set", [])])
+
+    def test_a_colour_with_no_name_is_no_wrong_curve_and_no_unclamped_input(self):
+        found = self.find("when:tinted:lighting", "--filter", "with.[0-3]*")
+        self.assertIn(("the fog colour is not the one that was set", ["lighting"]), found)
+        self.assertNotRegex(self.text, "not clamped before fog|curve that is not known")
+
+    def test_a_colour_is_measured_on_multisampled_lines(self):
+        found = self.find("when:bright:samples:line-loop", "--filter", "with.054e1369")
+        self.assertEqual(found, [("the fog colour acts as 1.4 times what was set", ["multisampling", "GL_LINE_LOOP"])])
+
     def test_a_bug_that_takes_fog_away_does_not_hide_another(self):
         arguments = "--filter", "with.268886a5"
         self.find("when:no-fog:lighting", *arguments)

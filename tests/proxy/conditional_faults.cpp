@@ -111,6 +111,11 @@ void scale(GLenum name, GLfloat by, GLfloat plus = 0) {
   override_fog(name, value);
 }
 
+void tint(std::array<GLfloat, 4> by) {
+  std::ranges::transform(get4(GL_FOG_COLOR), by, by.begin(), std::multiplies());
+  override_fog(GL_FOG_COLOR, by);
+}
+
 const Effect effects[] = {
     {"no-fog", "fog was not applied", [] { override_enable(GL_FOG, false); }},
     {"black", "fog colour acts as black", [] { override_fog(GL_FOG_COLOR, {}); }},
@@ -152,6 +157,13 @@ const Effect effects[] = {
        auto color = get4(GL_FOG_COLOR);
        color[1] = 0;
        override_fog(GL_FOG_COLOR, color);
+     }},
+    {"half-red", R"(red acts as 0\.(49|5|51) times)", [] { tint({0.5F, 1, 1, 1}); }},
+    {"tinted", "fog colour is not the one|where .* was set", [] { tint({1.6F, 0.9F, 0.5F, 1}); }},
+    {"stuck", R"(density acts as 0\.05, whatever|end acts as 80, whatever)",
+     [] {
+       override_fog(GL_FOG_DENSITY, {0.05F});
+       override_fog(GL_FOG_END, {80});
      }},
     {"nothing", "nothing was drawn",
      [] {
