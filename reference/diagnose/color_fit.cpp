@@ -176,6 +176,22 @@ void fit_once(const Measured& color, const std::function<Recolor(const Recolor&)
     offer_ratios(family);
 }
 
+/// A straight line through the three channels.
+void fit_line(const Measured& color, std::vector<Fault>& faults) {
+  constexpr double alike = 0.02, slight = 0.04;
+  const auto set = rgb(color.set), used = rgb(color.used);
+  const auto mean = [](const glm::dvec3& channels) { return (channels.x + channels.y + channels.z) / 3; };
+  const auto spread = set - mean(set);
+  const double ratio = std::round(20 * glm::dot(spread, used) / glm::dot(spread, spread)) / 20,
+               offset = std::round(100 * (mean(used) - ratio * mean(set))) / 100;
+  const auto recolor = in_turn(times(ratio), plus(offset));
+  if (!(ratio > slight && std::abs(ratio - 1) > slight && std::abs(offset) > slight && color.is_near(recolor, alike)))
+    return;
+  faults.push_back(recolored("color-line", fmt::format("{}, and then {:+.2f}", times_text(ratio), offset), recolor,
+                             2 + 2 * ratio + offset));
+  faults.back().fitted_numbers = 2;
+}
+
 /// A colour that is scaled or shifted, and then has a named mistake too. Neither alone would fit any picture.
 void fit_twice(const Measured& color, std::vector<Fault>& faults) {
   constexpr double alike = 0.02, slight = 0.04;
@@ -246,6 +262,7 @@ std::vector<Fault> fit_color(const std::vector<FactorSample>& samples, const Law
     fit_once(
         {set, used}, [&](const Recolor& first) { return std::accumulate(known.begin(), known.end(), first, in_turn); },
         faults);
+  fit_line({law.color, used}, faults);
   fit_twice({law.color, used}, faults);
   faults.push_back(fixed_at(used));
   const auto fixed = faults.back().recolor;
