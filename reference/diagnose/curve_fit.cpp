@@ -253,7 +253,7 @@ std::string ratio_text(double ratio) {
 
 std::vector<double> values_near(double fitted) {
   constexpr double no_mistake = 0.003;
-  const double close = 0.006 * std::max(1.0, std::abs(fitted) / 1.5);
+  const double close = std::max(0.006 * std::max(1.0, std::abs(fitted) / 1.5), 0.015 * (std::abs(fitted) - 2));
   std::vector<double> values;
   for (const double value : {std::round(fitted), std::round(fitted * 20) / 20, std::round(fitted * 100) / 100, fitted})
     if (std::abs(value - fitted) <= close && std::abs(value - 1) > no_mistake && std::ranges::count(values, value) == 0)

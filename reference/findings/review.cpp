@@ -1,6 +1,16 @@
 #include "reference/findings/review.hpp"
 
+#include <utility>
+
 namespace fogcheck {
+
+namespace {
+
+bool is_same_under_exp(const Cause& distance, Cause density) {
+  return std::exchange(density.id, "distance-scaled") == "density-scaled" && same_cause(distance, density);
+}
+
+}  // namespace
 
 void answer_doubts(const Docket& docket, Bug& bug, const Doubt& doubt) {
   const auto& failures = doubt.failures;
@@ -17,9 +27,11 @@ void answer_doubts(const Docket& docket, Bug& bug, const Doubt& doubt) {
 void merge_twins(Docket& docket, Doubts& doubts) {
   auto& bugs = docket.bugs;
   for (std::size_t first = 0; first < bugs.size(); ++first) {
-    for (auto second = first + 1; second < bugs.size(); ++second) {
+    for (std::size_t second = 0; second < bugs.size(); ++second) {
       const auto cause = bugs[first].cause, other = bugs[second].cause;
-      if (!cause.fault || !other.fault || !same_cause(cause, other) || bugs[first].members.empty()) continue;
+      if (!cause.fault || !other.fault ||
+          !(same_cause(cause, other) ? first < second : is_same_under_exp(cause, other)) || bugs[first].members.empty())
+        continue;
       std::vector<Facts> failures;
       for (const auto* bug : {&bugs[first], &bugs[second]})
         for (const auto& member : bug->members)
