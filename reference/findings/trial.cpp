@@ -19,6 +19,12 @@ bool shows_a_curve(const Detective& detective) {
   return factors.size() >= 3 || reference.fragments().control();
 }
 
+/// Where a known bug leaves no fog or nothing else, no other mistake in a draw could show.
+bool are_blinding(const std::vector<Applied>& given, const Cause& cause) {
+  const auto blinds = [](const Applied& one) { return one.fault->breadth == Cause::Breadth::Symptom; };
+  return cause.kind == Event::Kind::Draw && std::ranges::any_of(given, blinds);
+}
+
 }  // namespace
 
 Trial::Trial(const Case& tried, const Driver& own_driver, Diagnosis own_diagnosis)
@@ -93,7 +99,7 @@ Trial::Bearing Trial::bearing_on_observed(const Cause& cause, const Chosen& chos
     if (detective.wrong.contains(picture_part))
       bearing = is_picture_wrong() && !given.empty() && broken == judgement_.checks.end() ? Bearing::Supports
                                                                                           : Bearing::Silent;
-    else if (shows_a_curve(detective))
+    else if (!are_blinding(given, cause) && shows_a_curve(detective))
       bearing = Bearing::Refutes;
   });
   return bearing;
@@ -107,9 +113,7 @@ Trial::Bearing Trial::bearing_on(const Cause& cause, const Chosen& chosen, const
   auto bearing = Bearing::Silent;
   investigate(given, [&](Detective& detective) {
     const auto misfits = cause.predict(detective, chosen);
-    // Where a known bug leaves no fog or nothing else, no other mistake in a draw could show.
-    const auto blinds = [](const Applied& one) { return one.fault->breadth == Cause::Breadth::Symptom; };
-    const bool is_blind = (cause.kind == Event::Kind::Draw && std::ranges::any_of(given, blinds)) ||
+    const bool is_blind = are_blinding(given, cause) ||
                           (cause.fault && (shared_facts(events(), cause.kind, chosen) & cause.fault->blind_to).any());
     if (misfits && !std::ranges::includes(detective.wrong, *misfits))
       bearing = is_blind ? Bearing::Silent : Bearing::Refutes;
