@@ -28,6 +28,7 @@ struct Objections {
   bool is_lenient = true;
   bool excuses_twins = false;  ///< A pass with just the facts of the most telling failure is left out.
   std::vector<Facts> set_aside;
+  std::vector<std::shared_ptr<Trial>> contradictions;   ///< Further scenes, which another try must face again.
   std::set<std::pair<std::size_t, std::size_t>> asked;  ///< Trials, and their events.
 };
 

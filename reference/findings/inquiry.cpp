@@ -86,7 +86,9 @@ void Inquiry::try_other_numbers(const Case& smallest) {
     if (const auto such = meeting(kind, own);
         cause.fitted && cause.breadth == Cause::Breadth::Curve && !kind.holds(plainest_) && !such.empty())
       std::ranges::move(with_other_numbers(docket_.trials[such.front()->trial]->the_case), std::back_inserter(cases));
-  for (const auto& drawn : draw_all(draw_, cases, docket_.jobs)) {
+  auto trials = draw_all(draw_, cases, docket_.jobs);
+  std::ranges::move(std::exchange(objections_.contradictions, {}), std::back_inserter(trials));
+  for (const auto& drawn : trials) {
     if (!drawn) continue;
     is_drawn = true;
     const auto chosen = events_for(*drawn, cause, bug_.when);
@@ -95,6 +97,7 @@ void Inquiry::try_other_numbers(const Case& smallest) {
     if (cause.fault && fits_all(cause, {&drawn->diagnosis})) bearing = Trial::Bearing::Supports;
     const bool is_unexplained = bearing == Trial::Bearing::Silent && drawn->is_picture_wrong() && !chosen.empty();
     if (is_unexplained) dissent.push_back(drawn);
+    if (is_unexplained && cause.fitted) objections_.contradictions.push_back(drawn);
     is_supported |= bearing == Trial::Bearing::Supports;
     is_contradicted |= is_unexplained || bearing == Trial::Bearing::Refutes;
   }
