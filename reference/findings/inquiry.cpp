@@ -77,7 +77,8 @@ void Inquiry::find_smallest() {
 /// No fact tells these from the smallest case, so they bear on the cause alone.
 void Inquiry::try_other_numbers(const Case& smallest) {
   const auto& cause = bug_.cause;
-  bool is_drawn = false, is_supported = false, is_contradicted = false;
+  bool is_drawn = false;
+  int supports = 0, contradictions = 0;
   auto cases = with_other_numbers(smallest);
   // A wrong distance is also a wrong density, and with start at 0 a wrong end. Only both kinds of curve bear it out.
   const auto linear = fact("LINEAR");
@@ -98,15 +99,15 @@ void Inquiry::try_other_numbers(const Case& smallest) {
     const bool is_unexplained = bearing == Trial::Bearing::Silent && drawn->is_picture_wrong() && !chosen.empty();
     if (is_unexplained) dissent.push_back(drawn);
     if (is_unexplained && cause.fitted) objections_.contradictions.push_back(drawn);
-    is_supported |= bearing == Trial::Bearing::Supports;
-    is_contradicted |= is_unexplained || bearing == Trial::Bearing::Refutes;
+    supports += bearing == Trial::Bearing::Supports;
+    contradictions += is_unexplained || bearing == Trial::Bearing::Refutes;
   }
-  is_confirmed = is_supported && !is_contradicted;
+  is_confirmed = supports > 0 && contradictions == 0;
   if (!cause.fault || cause.breadth == Cause::Breadth::Symptom) return;
   const bool is_rare = leads_.size() < enough_failures;
-  is_chance = cause.fitted ? is_contradicted || (is_rare && is_drawn && !is_supported)
-                           : is_contradicted && !is_supported &&
-                                 (is_rare || cause.breadth == Cause::Breadth::Curve || cause.fault->recolor);
+  const bool hangs_on_numbers = cause.breadth == Cause::Breadth::Curve || cause.fault->recolor;
+  is_chance = cause.fitted ? contradictions > 0 || (is_rare && is_drawn && supports == 0)
+                           : contradictions > supports && (is_rare || (supports == 0 && hangs_on_numbers));
   // It must be all that is wrong with the simpler scenes too.
   is_chance |= cause.fault->is_loose &&
                std::ranges::any_of(dissent, [&](const auto& trial) { return docket_.is_unexplained(*trial); });
