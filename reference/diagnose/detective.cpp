@@ -5,6 +5,7 @@
 #include "cases/scene/input_error.hpp"
 #include "cases/scene/limits.hpp"
 #include "reference/judge/search.hpp"
+#include "reference/math/fog_math.hpp"
 
 namespace fogcheck {
 namespace {
@@ -22,6 +23,20 @@ std::size_t band_stride(const Fragments& fragments, const Candidates& laws, doub
   return is_quick ? 1
                   : static_cast<std::size_t>(
                         std::max(1, fragments.trace().width * fragments.trace().height / enough_pixels));
+}
+
+void adapt_to_wrong_color(Law& law) {
+  // Or any colour would stand for all that lie between it and the background.
+  law.bounds_coverage = true;
+  if (std::ranges::all_of(std::span(law.color).first(3),
+                          [](double channel) { return Interval(0, 1).contains(channel); }))
+    return;
+  // A float target clamps nothing, but the mistake may.
+  law.has_lanes = false;
+  law.mix = [](ColorRange& color, Interval factor, const Color& fog) {
+    for (std::size_t i = 0; i < 3; ++i)
+      color[i] = hull(blend(factor, color[i], fog[i]), blend(factor, color[i], std::clamp(fog[i], 0.0, 1.0)));
+  };
 }
 
 /// As much of a group as a `misread` looks at.
@@ -154,8 +169,7 @@ Candidates Detective::laws_under(const Fragments& fragments, const Applied& extr
         candidates.laws.emplace_back(legal_laws(group, reference.driver(), reference.demand(), fragments.buffer()));
     for (const auto* fault : touching) {
       for (auto& law : laws) {
-        // Or any colour would stand for all that lie between it and the background.
-        law.bounds_coverage |= fault->recolor != nullptr;
+        if (fault->recolor) adapt_to_wrong_color(law);
         if (!fault->bend) continue;
         fault->bend(group, law);
         law.has_lanes = false;

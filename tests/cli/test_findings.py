@@ -115,6 +115,10 @@ class Findings(CliTest):
         self.assertIn(("the fog colour is not the one that was set", ["lighting"]), found)
         self.assertNotRegex(self.text, "not clamped before fog|curve that is not known")
 
+    def test_a_colour_that_is_too_bright_may_be_clamped_on_a_float_target(self):
+        found = self.find("color-doubled", "--filter", "eq.ramp.*", "--filter", "float.curve.*")
+        self.assertEqual(found, [("the fog colour acts as 2 times what was set", [])])
+
     def test_a_colour_is_measured_on_multisampled_lines(self):
         found = self.find("when:bright:samples:line-loop", "--filter", "with.054e1369")
         self.assertEqual(found, [("the fog colour acts as 1.4 times what was set", ["multisampling", "GL_LINE_LOOP"])])
