@@ -166,7 +166,7 @@ void refit(Param param, double set, double used, bool as_shift, std::vector<Faul
       auto& params = group.state.params;
       if (!group.state.shows_fog() || group.state.curve().uses_range() == (param == Param::Density)) return Text();
       params.set(param, value + (as_shift ? params.number(param) : 0));
-      return sentence;
+      return Text(sentence);
     };
     faults.push_back({.id = fmt::format("{}-{}", name, as_shift ? "shifted" : "fixed"),
                       .rule = param == Param::Density ? "EQ-EXP" : "EQ-LINEAR",

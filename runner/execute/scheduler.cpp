@@ -359,9 +359,8 @@ std::vector<CaseResult> Scheduler::run(const std::vector<Job>& jobs,
                                        const std::function<void(const CaseResult&)>& on_result) {
   const auto& described = driver();
   std::vector<CaseResult> results(jobs.size());
-  std::vector<std::pair<unsigned, std::size_t>> order;
-  for (std::size_t i = 0; i < jobs.size(); ++i)
-    order.emplace_back(options_.shuffle ? 0 : pipeline_of(*jobs[i].the_case), i);
+  std::vector<std::pair<unsigned, std::size_t>> order(jobs.size());
+  for (std::size_t i = 0; i < jobs.size(); ++i) order[i] = {options_.shuffle ? 0 : pipeline_of(*jobs[i].the_case), i};
   std::ranges::sort(order);
   in_parallel(jobs.size(), options_.jobs, [&](std::size_t turn, std::size_t thread) {
     const auto index = order[turn].second;
