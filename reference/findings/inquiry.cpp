@@ -80,19 +80,25 @@ void Inquiry::try_other_numbers(const Case& smallest) {
   bool is_drawn = false;
   int supports = 0, contradictions = 0;
   auto cases = with_other_numbers(smallest);
+  // Some cases cannot be given others.
+  const auto own = meeting(bug_.when, leads_);
+  for (std::size_t i = 0; cases.empty() && i < std::min(own.size(), enough_failures); ++i)
+    cases = with_other_numbers(docket_.trials[own[i]->trial]->the_case);
   // A wrong distance is also a wrong density, and with start at 0 a wrong end. Only both kinds of curve bear it out.
   const auto linear = fact("LINEAR");
-  const auto own = meeting(bug_.when, leads_);
   for (const auto& kind : {When{linear | has_start()}, When{.without = linear}})
     if (const auto such = meeting(kind, own);
         cause.fitted && cause.breadth == Cause::Breadth::Curve && !kind.holds(plainest_) && !such.empty())
       std::ranges::move(with_other_numbers(docket_.trials[such.front()->trial]->the_case), std::back_inserter(cases));
   auto trials = draw_all(draw_, cases, docket_.jobs);
-  std::ranges::move(std::exchange(objections_.contradictions, {}), std::back_inserter(trials));
+  std::ranges::copy_if(std::exchange(objections_.contradictions, {}), std::back_inserter(trials),
+                       [&](const auto& trial) { return !events_for(*trial, cause, bug_.when).empty(); });
   for (const auto& drawn : trials) {
     if (!drawn) continue;
     is_drawn = true;
-    const auto chosen = events_for(*drawn, cause, bug_.when);
+    auto chosen = events_for(*drawn, cause, bug_.when);
+    // The smallest case shows the bug even if no conditions were found that it meets.
+    if (chosen.empty()) chosen = events_for(*drawn, cause, {});
     auto bearing = cause.fault ? bearing_of(*drawn, chosen) : Trial::Bearing::Silent;
     // A fitted number may be a little off for a scene that is more sensitive to it.
     if (cause.fault && fits_all(cause, {&drawn->diagnosis})) bearing = Trial::Bearing::Supports;

@@ -47,7 +47,8 @@ class Findings(CliTest):
         found = self.find("fogcoordd-ext-does-nothing", "--filter", "coord.negative.*", "--filter", "coord.entry.ext.*")
         self.assertEqual([what for what, _ in found], ["the absolute value of the fog coordinate was used", "fog was not applied"])
         found = self.find("pointer-ignores-buffer-offset,when:nearer", "--filter", "array.float.*", "--filter", "eq.ramp.*")
-        self.assertEqual([when for _, when in found], [[], ["an interleaved array", "buffer objects"]])
+        self.assertEqual(found, [("the distance acts as 0.85 times what it is", []),
+                                 ("fog was not applied", ["fog coordinates", "an interleaved array", "buffer objects"])])
 
     def test_a_control_with_fog_in_it_does_not_pass_for_no_fog(self):
         found = self.find("when:always-on", "--filter", "raster.fogged.from-behind.*")
@@ -114,6 +115,10 @@ class Findings(CliTest):
         found = self.find("when:tinted:lighting", "--filter", "with.[0-3]*")
         self.assertIn(("the fog colour is not the one that was set", ["lighting"]), found)
         self.assertNotRegex(self.text, "not clamped before fog|curve that is not known")
+
+    def test_a_colour_with_no_name_is_no_fixed_one(self):
+        found = self.find("when:tinted", "--filter", "eq.ramp.*", "--filter", "coord.entry.once.*", "--filter", "array.begin-end*", "--filter", "with.texture-stage.*")
+        self.assertEqual(found, [("the fog colour is not the one that was set", [])])
 
     def test_a_colour_that_is_too_bright_may_be_clamped_on_a_float_target(self):
         found = self.find("color-doubled", "--filter", "eq.ramp.*", "--filter", "float.curve.*")
