@@ -148,8 +148,7 @@ Fault fault_of(const Bias& bias, double k) {
   return fault;
 }
 
-/// The same curve as a scaled parameter gives, from one that is held at a value or shifted by one. Only other numbers
-/// tell them apart.
+/// A parameter that is stuck or shifted can give the curve that a scaled one does. Only other numbers tell them apart.
 void refit(Param param, double set, double used, bool as_shift, std::vector<Fault>& faults) {
   constexpr double close = 0.01;
   const double measured = as_shift ? used - set : used;

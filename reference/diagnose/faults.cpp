@@ -224,7 +224,6 @@ std::vector<Fault> parameter_faults() {
                                  site.distance.lo > curve.end ? 0 : right.hi);
                };
              }),
-
       in_params({"density-ignored", "EQ-EXP", "density acts as 1"}, std::not_fn(uses_range), set(Density, 1)),
       in_params({"start-ignored", "EQ-LINEAR", "start acts as 0"}, uses_range, set(Start, 0)),
       in_params({"numbers-ignored", {}, "density, start and end act as their initial values"}, always,

@@ -21,7 +21,7 @@ class WorkerClient {
 
   /// Throws WorkerFault, after which the worker is of no more use.
   Observation render(const Case& the_case);
-  /// The same with fog never switched on. None if the renderer skips it.
+  /// The same for a control of the case that has this name. None if the renderer skips it.
   std::optional<Observation> render_control(const std::string& name, const Scene& control);
 
   /// How it ends by itself in that time: empty with an exit code of 0, and none if it does not.
