@@ -154,10 +154,11 @@ void refit(Param param, double set, double used, bool as_shift, std::vector<Faul
   const double measured = as_shift ? used - set : used;
   // Densities are small, and causes are told apart by a few hundredths.
   const double unit = param == Param::Density ? 0.001 : 1;
+  std::set<double> tried;
   for (const int digits : {1, 2, 3}) {
     const double step = std::pow(10, std::floor(std::log10(std::abs(measured))) + 1 - digits),
                  value = std::round(measured / step) * step;
-    if (!(std::abs(value - measured) <= close * std::abs(used))) continue;
+    if (!(std::abs(value - measured) <= close * std::abs(used)) || !tried.insert(value).second) continue;
     const auto name = info(param).name;
     const auto sentence = as_shift ? fmt::format("{} acts as {:+.3g} from what was set", name, value)
                                    : fmt::format("{} acts as {:.3g}, whatever was set", name, value);

@@ -105,14 +105,17 @@ Detective::Detective(const Reference& judged_by, const Observation& observed, co
 
   if (judgement.image_grade == Grade::Fail) wrong.insert(picture_part);
   if (given_.empty()) return;
-  // Two mistakes in one number may come in either order.
-  for (int turn = 0; turn < 2; ++turn) {
-    given_laws_ = laws_under(reference.fragments(), {});
-    wrong = misfits(given_laws_, observation.image);
-    if (given_.size() == 1 || !wrong.contains(picture_part)) return;
-    std::ranges::reverse(given_);
-  }
   given_laws_ = laws_under(reference.fragments(), {});
+  wrong = misfits(given_laws_, observation.image);
+  if (given_.size() == 1 || !wrong.contains(picture_part)) return;
+  // Two mistakes in one number may come in either order.
+  std::ranges::reverse(given_);
+  auto reversed = laws_under(reference.fragments(), {});
+  wrong = misfits(reversed, observation.image);
+  if (wrong.contains(picture_part))
+    std::ranges::reverse(given_);
+  else
+    given_laws_ = std::move(reversed);
 }
 
 Observed Detective::without_alpha(const Observed& observed) {
